@@ -1,0 +1,1 @@
+//! The clerk: a WASM component that reads, checks and drafts.

@@ -1,0 +1,1 @@
+//! Verifies a history or a pack without trusting the operator.

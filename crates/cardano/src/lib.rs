@@ -1,0 +1,1 @@
+//! Datums, composing, fees, witnesses and node clients.

@@ -1,0 +1,26 @@
+//! Stages, rules, money, records, hashes and tool types.
+//!
+//! This crate does no I/O and knows no Cardano library, so that the agent component, the daemon
+//! and a verifier all use the same definitions.
+
+mod wire;
+
+pub mod adapter;
+pub mod attestation;
+pub mod draft;
+pub mod evidence;
+pub mod hash;
+pub mod journal;
+pub mod lifecycle;
+pub mod money;
+pub mod names;
+pub mod record;
+pub mod rules;
+pub mod time;
+
+pub use hash::{AttestationHash, Digest, EvidenceHash, KeyHash, Salt, TxHash, canonical_json};
+pub use lifecycle::{Action, ProjectState, Stage, Status, Transition};
+pub use money::{Amount, Currency, Money};
+pub use names::{Field, Kind, ProjectId, Role, SessionId};
+pub use time::{Date, Timestamp};
+pub use wire::ParseError;

@@ -1,0 +1,1 @@
+//! Joins the harness to its tools and serves them.

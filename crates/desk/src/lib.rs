@@ -1,0 +1,1 @@
+//! Drafts out for signature, the operator's wallet and submission.

@@ -1,0 +1,1 @@
+//! An embedded Cardano ledger that refuses what a node refuses.

@@ -1,0 +1,1 @@
+//! Runs agent sessions: dispatcher, gate, journal, limits and replay.

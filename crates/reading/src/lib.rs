@@ -1,0 +1,1 @@
+//! Finds and checks the values that a document states, without I/O.

@@ -1,0 +1,1 @@
+//! What the adapters share: their contract, fetching, and tables as people save them.

@@ -1,0 +1,1 @@
+//! Reads payments from an accounting system.

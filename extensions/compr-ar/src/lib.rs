@@ -1,0 +1,1 @@
+//! Reads COMPR.AR open data.

@@ -1,0 +1,1 @@
+//! Reads CONTRAT.AR open data.

@@ -1,0 +1,1 @@
+//! Turns the files that officials send into pages of text.

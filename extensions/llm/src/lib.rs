@@ -1,0 +1,1 @@
+//! Asks a language model, within the data-sharing rules.

@@ -1,0 +1,1 @@
+//! Reads any publisher of the Open Contracting Data Standard.

@@ -1,0 +1,1 @@
+//! Fetches official documents by number.

@@ -1,0 +1,1 @@
+//! Checks the digital signatures of a PDF.

@@ -1,0 +1,1 @@
+//! Follows the chain into Postgres and answers questions about it.
