@@ -16,11 +16,14 @@ pub mod money;
 pub mod names;
 pub mod record;
 pub mod rules;
+pub mod sharing;
+pub mod text;
 pub mod time;
 
 pub use hash::{AttestationHash, Digest, EvidenceHash, KeyHash, Salt, TxHash, canonical_json};
 pub use lifecycle::{Action, ProjectState, Stage, Status, Transition};
 pub use money::{Amount, Currency, Money};
 pub use names::{Field, Kind, ProjectId, Role, SessionId};
+pub use text::{Language, Text};
 pub use time::{Date, Timestamp};
 pub use wire::ParseError;
