@@ -5,8 +5,10 @@
 
 mod wire;
 
+pub mod accounts;
 pub mod adapter;
 pub mod attestation;
+pub mod catalogue;
 pub mod draft;
 pub mod evidence;
 pub mod hash;

@@ -1,0 +1,128 @@
+//! A project's anchored items with their corrections applied, and what follows from them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Account, Accounts, PostingError, posting::Item};
+use crate::{
+    Date, Kind, TxHash,
+    record::{Annex, Effect, Facts, Record},
+};
+
+/// A correction's fact `corrected_amount` replaces `amount`, and so on.
+const CORRECTED: &str = "corrected_";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ItemRef {
+    pub tx: TxHash,
+    /// From 1.
+    pub item: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct AnchoredItem {
+    pub at: ItemRef,
+    pub kind: Kind,
+    pub effect: Effect,
+    pub facts: Facts,
+}
+
+impl AnchoredItem {
+    pub fn correct(&mut self, correction: &Facts) {
+        for (name, fact) in correction {
+            if let Some(Ok(replaced)) = name.as_str().strip_prefix(CORRECTED).map(str::parse) {
+                self.facts.insert(replaced, fact.clone());
+            }
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("item {} of transaction {} cannot be posted: {cause}", at.item, at.tx)]
+pub struct HistoryError {
+    pub at: ItemRef,
+    pub cause: PostingError,
+}
+
+/// Every item that a project has anchored, oldest first, across handovers.
+#[derive(Debug, Clone, Default)]
+pub struct History {
+    items: Vec<AnchoredItem>,
+}
+
+impl History {
+    /// Adds the next step. Its annex, where it may be seen, adds the private facts.
+    pub fn push(&mut self, tx: TxHash, record: &Record, annex: Option<&Annex>) {
+        for (index, (item, public)) in (1..).zip(&record.items).enumerate() {
+            let mut facts = public.clone();
+            facts.extend(
+                annex.and_then(|annex| annex.items.get(index)).cloned().unwrap_or_default(),
+            );
+            if record.effect == Effect::Correction {
+                let named =
+                    record.cites.map(|tx| ItemRef { tx, item: Item(&facts).number("item") });
+                if let Some(target) = self.items.iter_mut().find(|it| Some(it.at) == named) {
+                    target.correct(&facts);
+                }
+            }
+            let (kind, effect) = (record.kind.clone(), record.effect);
+            self.items.push(AnchoredItem { at: ItemRef { tx, item }, kind, effect, facts });
+        }
+    }
+
+    pub fn items(&self) -> &[AnchoredItem] {
+        &self.items
+    }
+
+    /// The accounts at the end of a day, by each act's own date, or as they stand.
+    ///
+    /// A correction counts from the date of what it corrects, since the mistake was never true.
+    pub fn accounts(&self, as_of: Option<Date>) -> Result<Accounts, HistoryError> {
+        match as_of {
+            Some(day) => self.accounts_of(|item| Item(&item.facts).date() <= Some(day)),
+            None => post(Accounts::default(), self.items.iter()),
+        }
+    }
+
+    /// The accounts without one item, to which its corrected form can be posted.
+    pub fn accounts_without(&self, left_out: ItemRef) -> Result<Accounts, HistoryError> {
+        self.accounts_of(|item| item.at != left_out)
+    }
+
+    fn accounts_of(
+        &self,
+        counts: impl Fn(&&AnchoredItem) -> bool,
+    ) -> Result<Accounts, HistoryError> {
+        // An item may count while its award does not, so every account is open from the start.
+        let mut empty = self.accounts(None)?;
+        empty.0.values_mut().for_each(|account| *account = Account::new(account.currency));
+        let mut accounts = post(empty, self.items.iter().filter(counts))?;
+        accounts.0.retain(|_, account| *account != Account::new(account.currency));
+        Ok(accounts)
+    }
+
+    /// The latest value of each fact about the project as a whole: its title, budget and tender.
+    pub fn facts(&self) -> Facts {
+        let general = |item: &&AnchoredItem| matches!(item.effect, Effect::None | Effect::Opening);
+        self.items.iter().filter(general).flat_map(|item| item.facts.clone()).collect()
+    }
+
+    /// The facts with which a contract was awarded or imported.
+    pub fn award(&self, contract: &str) -> Option<&Facts> {
+        let awards =
+            self.items.iter().filter(|it| matches!(it.effect, Effect::Award | Effect::Opening));
+        awards.map(|item| &item.facts).find(|facts| {
+            facts.get("contract").and_then(|fact| fact.value.as_text()) == Some(contract)
+        })
+    }
+}
+
+fn post<'a>(
+    mut accounts: Accounts,
+    items: impl Iterator<Item = &'a AnchoredItem>,
+) -> Result<Accounts, HistoryError> {
+    for AnchoredItem { at, effect, facts, .. } in items {
+        accounts.post(*effect, facts).map_err(|cause| HistoryError { at: *at, cause })?;
+    }
+    Ok(accounts)
+}

@@ -1,0 +1,72 @@
+//! What a tool is: a typed call, who may make it, and how it can fail.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+/// A call's input. Its Rust types are the one definition of the tool.
+pub trait Tool: Serialize + DeserializeOwned + JsonSchema {
+    type Output: Serialize + DeserializeOwned + JsonSchema;
+
+    const NAME: &'static str;
+    const SPEC: ToolSpec;
+
+    /// The name under which this call is made, which for an adapter names the system.
+    fn name(&self) -> String {
+        Self::NAME.to_owned()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ToolSpec {
+    pub access: Access,
+    pub roles: &'static [AgentRole],
+}
+
+/// How much a tool can do, least first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Access {
+    /// Talks to people or lets go of something, which a session must always be able to do.
+    Speak,
+    Read,
+    /// Works towards a draft. The input's `project` must be the session's own.
+    Prepare,
+    Submit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum AgentRole {
+    /// Holds the conversation.
+    Clerk,
+    Reader,
+    Verifier,
+    Composer,
+    Auditor,
+}
+
+/// A reason for which the gate denies a call.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Denial {
+    UnknownTool,
+    OutsideRole,
+    NoMandate,
+    ObserverOnly,
+    UnapprovedComponent,
+    IndexBehind,
+    NotShared,
+    OtherProject,
+    GrantEnded,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "failure", rename_all = "snake_case")]
+pub enum Failure {
+    /// By the gate, for these [`Denial`]s.
+    Denied { reasons: Vec<String> },
+    /// Something that the tool needs is down or exhausted. The same call may work later.
+    Unavailable { detail: String },
+    /// Trying again will not help.
+    Broken { detail: String },
+}
