@@ -1,0 +1,118 @@
+//! Amounts and whole numbers in figures.
+
+use govexe_core::{Amount, Currency, Money};
+
+use crate::{
+    Notation, Unreadable,
+    notation::{DecimalMark, fold, squeeze},
+};
+
+/// A figure as `digits` × 10^-`decimals`.
+struct Figure {
+    digits: i128,
+    decimals: u32,
+}
+
+impl Notation {
+    /// Reads `$ 1.250.000,50`, `1250000.5 USD`, `-$300.-` or `1,5 millones`.
+    pub fn money(&self, text: &str) -> Result<Money, Unreadable> {
+        let not_an_amount = || Unreadable::new(text, "no es un importe", "is not an amount");
+        let folded = fold(&squeeze(text)).replace('−', "-");
+        let (before, figure, after) = around_figure(&folded).ok_or_else(not_an_amount)?;
+        let (scale, after) = self.leading_scale(after.trim_start_matches(['.', ',', '-', ' ']));
+        let sign = if before.contains('-') { -1 } else { 1 };
+        let currency = self
+            .currency_named(&format!("{} {after}", before.replacen('-', " ", 1)))
+            .ok_or_else(not_an_amount)?;
+        let Figure { digits, decimals } = self.figure(figure).ok_or_else(not_an_amount)?;
+        if decimals == 3 && scale == 1 {
+            return Err(Unreadable::new(
+                text,
+                "puede tener miles o decimales: escríbalo sin separador de miles",
+                "could have thousands or decimals: write it without a thousands separator",
+            ));
+        }
+        let cents = digits.checked_mul(i128::from(scale) * 100 * sign).ok_or_else(not_an_amount)?;
+        let unit = 10_i128.pow(decimals);
+        let amount = amount_of(cents / unit).filter(|_| cents % unit == 0);
+        Ok(Money { amount: amount.ok_or_else(not_an_amount)?, currency })
+    }
+
+    /// Reads `7`, `007`, `-30` or `1.200`.
+    pub fn whole_number(&self, text: &str) -> Result<i32, Unreadable> {
+        let trimmed = text.trim();
+        let (sign, figure) = trimmed.strip_prefix('-').map_or((1, trimmed), |rest| (-1, rest));
+        self.figure(figure)
+            .filter(|figure| figure.decimals == 0)
+            .and_then(|figure| i32::try_from(figure.digits * sign).ok())
+            .ok_or_else(|| Unreadable::new(text, "no es un número entero", "is not a whole number"))
+    }
+
+    /// Takes a figure in the jurisdiction's notation, or else in the other one.
+    fn figure(&self, text: &str) -> Option<Figure> {
+        let [own, other] = match self.decimal_mark {
+            DecimalMark::Comma => [',', '.'],
+            DecimalMark::Point => ['.', ','],
+        };
+        Figure::parse(text, own, other).or_else(|| Figure::parse(text, other, own))
+    }
+
+    fn leading_scale<'a>(&self, mut text: &'a str) -> (u64, &'a str) {
+        let mut product = 1_u64;
+        loop {
+            let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+            let Some(scale) = self.scales.get(word) else { return (product, text) };
+            (product, text) = (product.saturating_mul(*scale), rest);
+        }
+    }
+
+    /// The one currency that these words name. Any other word makes the text no amount.
+    fn currency_named(&self, words: &str) -> Option<Currency> {
+        let mut named = words
+            .split_whitespace()
+            .map(|word| word.trim_end_matches(['.', '-']))
+            .filter(|word| !word.is_empty() && !self.is_joining(word))
+            .map(|word| self.currency_signs.get(word).copied());
+        let first = named.next().unwrap_or(Some(self.currency));
+        first.filter(|_| named.all(|other| other == first))
+    }
+}
+
+impl Figure {
+    const MAX_LENGTH: usize = 30;
+
+    fn parse(text: &str, decimal_mark: char, thousands_mark: char) -> Option<Self> {
+        let (whole, fraction) = text.split_once(decimal_mark).unwrap_or((text, ""));
+        let groups: Vec<_> = whole.split([thousands_mark, ' ', '\'', '’']).collect();
+        let (first, rest) = groups.split_first()?;
+        let well_grouped = rest.is_empty()
+            || (1..=3).contains(&first.len())
+                && !first.starts_with('0')
+                && rest.iter().all(|group| group.len() == 3);
+        let digits = groups.concat() + fraction;
+        if !well_grouped
+            || digits.len() > Self::MAX_LENGTH
+            || !digits.bytes().all(|byte| byte.is_ascii_digit())
+        {
+            return None;
+        }
+        Some(Self { digits: digits.parse().ok()?, decimals: fraction.len().try_into().ok()? })
+    }
+}
+
+/// What comes before the first digit, from there to the last digit, and the rest.
+pub(crate) fn around_figure(text: &str) -> Option<(&str, &str, &str)> {
+    let start = text.find(|c: char| c.is_ascii_digit())?;
+    let end = text.rfind(|c: char| c.is_ascii_digit())? + 1;
+    // ",50" is half a unit, not fifty.
+    let leading_mark = text[..start].strip_suffix([',', '.']);
+    if leading_mark.is_some_and(|before| !before.ends_with(char::is_alphabetic)) {
+        return None;
+    }
+    Some((&text[..start], &text[start..end], &text[end..]))
+}
+
+/// Goes through the text form, which is where [`Amount`] enforces its limit.
+pub(crate) fn amount_of(cents: i128) -> Option<Amount> {
+    Amount::from_cents(cents.try_into().ok()?).to_string().parse().ok()
+}

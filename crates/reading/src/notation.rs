@@ -1,0 +1,133 @@
+//! How a jurisdiction writes amounts, dates and numbers.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Currency,
+    record::{Value, ValueType},
+    text::{Text, printable},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{FieldSchema, Form, TaxId};
+
+/// No amount, date or name is longer, so nothing longer is parsed.
+const MAX_VALUE_BYTES: usize = 300;
+
+/// Its words are listed in lower case and without accents.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Notation {
+    pub decimal_mark: DecimalMark,
+    pub day_first: bool,
+    /// The names of each month, from January. Their first three letters or more also serve.
+    pub months: [Vec<String>; 12],
+    /// Words that a date may contain and that say nothing: weekdays, "of".
+    pub date_words: Vec<String>,
+    /// The currency of an amount that names none.
+    pub currency: Currency,
+    /// Signs and names of currencies.
+    pub currency_signs: BTreeMap<String, Currency>,
+    /// Number words that add up.
+    pub numbers: BTreeMap<String, u32>,
+    /// Number words that multiply what comes before them.
+    pub scales: BTreeMap<String, u64>,
+    /// Words within an amount in words that say nothing.
+    pub joining_words: Vec<String>,
+    /// Words that part the cents from the rest of an amount in words.
+    pub before_cents: Vec<String>,
+    pub tax_id: Option<TaxId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum DecimalMark {
+    #[serde(rename = ",")]
+    Comma,
+    #[serde(rename = ".")]
+    Point,
+}
+
+/// Why a text is not the value asked for.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", .0.en)]
+pub struct Unreadable(pub Text);
+
+impl Unreadable {
+    pub(crate) fn new(text: &str, es: &str, en: &str) -> Self {
+        let shown = printable(&text.trim().chars().take(60).collect::<String>());
+        Self(Text { es: format!("«{shown}» {es}."), en: format!("\"{shown}\" {en}.") })
+    }
+}
+
+impl Notation {
+    /// Reads a value as a person would type it.
+    pub fn read(&self, value_type: ValueType, text: &str) -> Result<Value, Unreadable> {
+        if text.len() > MAX_VALUE_BYTES {
+            return Err(Unreadable::new(text, "es demasiado largo", "is too long"));
+        }
+        match value_type {
+            ValueType::Money => self.money(text).map(Value::Money),
+            ValueType::Date => self.date(text).map(Value::Date),
+            ValueType::Number => self.whole_number(text).map(Value::Number),
+            ValueType::Text if text.trim().is_empty() => {
+                Err(Unreadable::new(text, "está vacío", "is empty"))
+            }
+            ValueType::Text => Ok(Value::Text(printable(&squeeze(text)))),
+        }
+    }
+
+    /// Reads a value as a document prints it.
+    pub(crate) fn read_field(&self, field: &FieldSchema, text: &str) -> Result<Value, Unreadable> {
+        let text = match self.read(field.value_type, text)? {
+            Value::Text(text) => text,
+            value => return Ok(value),
+        };
+        let tidy = match (field.form, &self.tax_id) {
+            (Form::Prose, _) => text,
+            (Form::TaxId, Some(tax_id)) => tax_id.format(&text)?,
+            _ if !text.contains(|c: char| c.is_ascii_digit()) => {
+                return Err(Unreadable::new(&text, "no tiene ningún número", "has no number"));
+            }
+            _ => in_series(&field.series, &text).unwrap_or_else(|| code(&text)),
+        };
+        Ok(Value::Text(tidy))
+    }
+}
+
+/// Lower case without accents, as the notation lists its words.
+pub(crate) fn fold(text: &str) -> String {
+    let plain = |c: char| deunicode::deunicode_char(c).filter(|_| c.is_alphabetic());
+    let mut folded = String::with_capacity(text.len());
+    for c in text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)) {
+        match plain(c) {
+            Some(letters) => folded.push_str(letters),
+            None => folded.push(c),
+        }
+    }
+    folded.to_lowercase()
+}
+
+/// One space for each run of white space, so that the breaking of lines makes no difference.
+pub(crate) fn squeeze(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Drops stray spaces. One between two dashes stays, since it stands for an empty part.
+fn code(text: &str) -> String {
+    let dashes = text.replace(['\u{2010}', '\u{2011}', '–', '—'], "-");
+    dashes.replace(' ', "").replace("--", "- -")
+}
+
+fn in_series(series: &[String], text: &str) -> Option<String> {
+    let folded = fold(text);
+    let name = series
+        .iter()
+        .filter(|name| folded.starts_with(&fold(name)))
+        .max_by_key(|name| name.len())?;
+    // A scan turns the sign in "N° 7" into any character, a digit included.
+    let is_number_sign =
+        |word: &&str| word.starts_with(char::is_alphabetic) && word.chars().count() <= 2;
+    let number: String = text.split(' ').filter(|word| !is_number_sign(word)).collect();
+    Some(format!("{name} {}", code(number.trim_start_matches(|c: char| !c.is_ascii_digit()))))
+}

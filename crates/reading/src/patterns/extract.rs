@@ -1,0 +1,199 @@
+//! Finds a document's class and the values of that class's fields.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use govexe_core::Field;
+use regex::{Captures, Regex};
+
+use super::{BadPattern, compile};
+use crate::{
+    Claim, Documents, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading, confirm,
+};
+
+/// Ends each page, so that a pattern can name it as `\f`.
+const PAGE_BREAK: &str = "\n\x0c\n";
+/// How much a quote holds on each side of its value, at most.
+const QUOTE_REACH_BYTES: usize = 200;
+/// Each different spelling of a value costs a pass over its page. A field with more stays unread.
+const MAX_SPELLINGS: usize = 50;
+
+#[derive(Debug)]
+pub struct Extractor {
+    notation: Notation,
+    classes: BTreeMap<Field, CompiledClass>,
+}
+
+#[derive(Debug)]
+struct CompiledClass {
+    titles: Vec<Regex>,
+    fields: Vec<(Field, FieldSchema, Vec<CompiledPattern>)>,
+}
+
+#[derive(Debug)]
+struct CompiledPattern {
+    find: Regex,
+    after: Option<Regex>,
+    before: Option<Regex>,
+}
+
+/// All pages as one text, so that a pattern can look from one page into the next.
+struct Scroll<'a> {
+    pages: &'a [Page],
+    text: String,
+    starts: Vec<usize>,
+}
+
+enum Outcome {
+    Found(Finding),
+    Conflict(Box<[Finding; 2]>),
+    TooMany,
+}
+
+impl Extractor {
+    pub fn new(documents: &Documents) -> Result<Self, BadPattern> {
+        let mut classes = BTreeMap::new();
+        for (name, class) in &documents.classes {
+            let place = format!("classes.{name}.titles");
+            let titles = class.titles.iter().map(|title| compile(&place, title, &documents.terms));
+            let fields = class.fields.iter().map(|(field, schema)| {
+                let place = format!("classes.{name}.fields.{field}");
+                let patterns = schema.patterns.iter();
+                let patterns = patterns.map(|one| CompiledPattern::new(&place, one, documents));
+                Ok((field.clone(), schema.clone(), patterns.collect::<Result<_, _>>()?))
+            });
+            let class = CompiledClass {
+                titles: titles.collect::<Result<_, _>>()?,
+                fields: fields.collect::<Result<_, _>>()?,
+            };
+            classes.insert(name.clone(), class);
+        }
+        Ok(Self { notation: documents.notation.clone(), classes })
+    }
+
+    /// A document of no known class gives an empty reading.
+    pub fn extract(&self, pages: &[Page]) -> Reading {
+        let scroll = Scroll::new(pages);
+        let Some((name, class)) = self.classify(&scroll.text) else { return Reading::default() };
+        let mut reading = Reading { class: Some(name.clone()), ..Reading::default() };
+        for (field, schema, patterns) in &class.fields {
+            match patterns.iter().find_map(|pattern| self.search(pattern, schema, &scroll)) {
+                Some(Outcome::Found(finding)) => {
+                    reading.findings.insert(field.clone(), finding);
+                }
+                Some(Outcome::Conflict(both)) => {
+                    reading.conflicts.insert(field.clone(), *both);
+                }
+                Some(Outcome::TooMany) | None => {}
+            }
+        }
+        reading
+    }
+
+    fn classify(&self, text: &str) -> Option<(&Field, &CompiledClass)> {
+        let titled = self.classes.iter().filter_map(|(name, class)| {
+            let matches = class.titles.iter().filter_map(|title| title.find(text));
+            Some((matches.map(|title| title.start()).min()?, (name, class)))
+        });
+        titled.min_by_key(|(start, _)| *start).map(|(_, class)| class)
+    }
+
+    fn search(
+        &self,
+        pattern: &CompiledPattern,
+        schema: &FieldSchema,
+        scroll: &Scroll,
+    ) -> Option<Outcome> {
+        let mut seen = Vec::new();
+        let mut best: Option<Finding> = None;
+        for claim in pattern.matches(&scroll.text).filter_map(|found| scroll.claim(&found)) {
+            if seen.contains(&claim.quote) {
+                continue;
+            }
+            if seen.len() == MAX_SPELLINGS {
+                return Some(Outcome::TooMany);
+            }
+            let confirmed = confirm(&claim, Method::Pattern, schema, scroll.pages, &self.notation);
+            seen.push(claim.quote);
+            best = match (best, confirmed) {
+                (Some(first), Ok(other)) if first.value != other.value => {
+                    return Some(Outcome::Conflict(Box::new([first, other])));
+                }
+                // A contradiction anywhere in the document must reach the reader.
+                (Some(_), Ok(other)) if other.confidence == crate::Confidence::Low => Some(other),
+                (best, other) => best.or(other.ok()),
+            };
+        }
+        best.map(Outcome::Found)
+    }
+}
+
+impl CompiledPattern {
+    fn new(place: &str, pattern: &Pattern, documents: &Documents) -> Result<Self, BadPattern> {
+        let compile = |pattern: &str| compile(place, pattern, &documents.terms);
+        let find = compile(&pattern.find)?;
+        if !find.capture_names().any(|name| name == Some("value")) {
+            return Err(BadPattern::new(place, "`find` needs a group (?<value>…)"));
+        }
+        Ok(Self {
+            find,
+            after: pattern.after.as_deref().map(compile).transpose()?,
+            before: pattern.before.as_deref().map(compile).transpose()?,
+        })
+    }
+
+    fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Captures<'a>> {
+        self.sections(text).into_iter().flat_map(move |Range { start, end }| {
+            let next = move |from| self.find.captures_at(&text[..end], from);
+            std::iter::successors(next(start), move |last| {
+                Some(last.get_match()).filter(|all| !all.is_empty()).and_then(|all| next(all.end()))
+            })
+        })
+    }
+
+    /// The stretches between `after` and `before`. They never overlap, so work stays linear.
+    fn sections(&self, text: &str) -> Vec<Range<usize>> {
+        let starts: Vec<_> = match &self.after {
+            Some(after) => after.find_iter(text).map(|found| found.end()).collect(),
+            None => vec![0],
+        };
+        let mut sections: Vec<Range<usize>> = Vec::new();
+        for start in starts {
+            if sections.last().is_some_and(|last| start < last.end) {
+                continue;
+            }
+            match self.before.as_ref().map(|before| before.find_at(text, start)) {
+                Some(Some(end)) => sections.push(start..end.start()),
+                Some(None) => break,
+                None => sections.push(start..text.len()),
+            }
+        }
+        sections
+    }
+}
+
+impl<'a> Scroll<'a> {
+    fn new(pages: &'a [Page]) -> Self {
+        let mut scroll = Self { pages, text: String::new(), starts: Vec::new() };
+        for page in pages {
+            scroll.starts.push(scroll.text.len());
+            scroll.text.extend([&page.text, PAGE_BREAK]);
+        }
+        scroll
+    }
+
+    /// Quotes the match, as far as it lies on the page of its value.
+    fn claim(&self, found: &Captures) -> Option<Claim> {
+        let (all, value) = (found.get_match(), found.name("value")?);
+        let index = self.starts.partition_point(|start| *start <= value.start()).checked_sub(1)?;
+        let (page, page_start) = (self.pages.get(index)?, self.starts[index]);
+        let start =
+            all.start().max(page_start).max(value.start().saturating_sub(QUOTE_REACH_BYTES));
+        let end = all.end().min(page_start + page.text.len()).min(value.end() + QUOTE_REACH_BYTES);
+        let range = self.text.ceil_char_boundary(start)..self.text.floor_char_boundary(end);
+        Some(Claim {
+            page: page.number,
+            quote: self.text.get(range)?.to_owned(),
+            written: value.as_str().to_owned(),
+        })
+    }
+}

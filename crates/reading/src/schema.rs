@@ -1,0 +1,73 @@
+//! `documents.toml`: the classes of document that a jurisdiction uses, and where their values are.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{Field, record::ValueType, text::Text};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Notation;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Documents {
+    pub notation: Notation,
+    /// Pieces of patterns, which a pattern or another piece includes as `{{name}}`.
+    #[serde(default)]
+    pub terms: BTreeMap<Field, String>,
+    pub classes: BTreeMap<Field, Class>,
+    /// Patterns of personal data by its kind. What they match never reaches a hosted model.
+    #[serde(default)]
+    pub personal: BTreeMap<Field, Vec<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    pub label: Text,
+    /// Patterns of its title. A document is of the class whose title comes first in it.
+    pub titles: Vec<String>,
+    pub fields: BTreeMap<Field, FieldSchema>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FieldSchema {
+    #[serde(rename = "type")]
+    pub value_type: ValueType,
+    /// What the value is, in the words in which a model is asked for it.
+    pub meaning: String,
+    #[serde(default)]
+    pub form: Form,
+    /// Names of numbered series. With "Decree", `DECREE No. 7 / 26` is read as `Decree 7/26`.
+    #[serde(default)]
+    pub series: Vec<String>,
+    /// The kind of personal data that the value is, which is not redacted while it is sought.
+    pub personal: Option<Field>,
+    /// The first that matches decides. If its matches disagree, the field is left unread.
+    #[serde(default)]
+    pub patterns: Vec<Pattern>,
+}
+
+/// How a text value is tidied.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    /// Words, with one space between them.
+    #[default]
+    Prose,
+    /// An official number, without the stray spaces of its printing.
+    Code,
+    TaxId,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pattern {
+    /// Its group `value` is the value. A match without that group is passed over.
+    pub find: String,
+    /// Looks only at what follows each match of this.
+    pub after: Option<String>,
+    /// Looks only up to the next match of this, which must exist.
+    pub before: Option<String>,
+}

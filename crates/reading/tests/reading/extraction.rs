@@ -1,0 +1,110 @@
+//! The shipped patterns, on each class of document.
+
+use std::sync::LazyLock;
+
+use govexe_reading::Extractor;
+
+use crate::{DOCUMENTS, pages};
+
+static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| Extractor::new(&DOCUMENTS).unwrap());
+
+/// Everything that was read, so that a value too many fails like a value too few.
+#[track_caller]
+fn check(text: &str, expected: &str) {
+    let reading = EXTRACTOR.extract(&pages(text));
+    let class = reading.class.iter().map(ToString::to_string);
+    let found = reading.findings.iter().map(|(field, found)| format!("{field}={}", found.value));
+    let conflicts = reading.conflicts.keys().map(|field| format!("{field}?"));
+    assert_eq!(class.chain(found).chain(conflicts).collect::<Vec<_>>().join("; "), expected);
+}
+
+#[test]
+fn one_of_each_class() {
+    check(
+        include_str!("samples/act.txt"),
+        "act; act_number=DTO-2026-2310-E-GER-GOB; amount=ARS 334777483.96; date=2026-03-05; \
+         expediente=EX-2026-00012345-GER-MPIYS; process_number=46/17-0140-LPU22",
+    );
+    check(
+        include_str!("samples/contract.txt"),
+        "contract; amount=ARS 334777483.96; contract=46/17-0003-CON23; date=2026-03-20; \
+         supplier=Constructora del Litoral S.A.; supplier_tax_id=30-71234567-1",
+    );
+    check(
+        include_str!("samples/certificate.txt"),
+        "certificate; advance_recovery=ARS 10000000.00; amount=ARS 100000000.00; certificate=1; \
+         contract=46/17-0003-CON23; date=2026-04-30; deductions=ARS 0.00; retention=ARS 5000000.00",
+    );
+    check(
+        include_str!("samples/invoice.txt"),
+        "invoice; amount=ARS 85000000.00; certificate=1; contract=46/17-0003-CON23; \
+         date=2026-05-04; invoice=00003-00000127; supplier_tax_id=30-71234567-1",
+    );
+    check(
+        include_str!("samples/payment_order.txt"),
+        "payment_order; amount=ARS 85000000.00; certificate=1; contract=46/17-0003-CON23; \
+         date=2026-05-15; invoice=00003-00000127; order=2026-000481",
+    );
+    check(
+        include_str!("samples/reception.txt"),
+        "reception; contract=46/17-0003-CON23; date=2026-11-10",
+    );
+}
+
+#[test]
+fn an_act_is_not_taken_for_the_acts_that_it_cites() {
+    check(
+        "RESOLUCIÓN Nº 412/26 MPIYS\nExpte. Nº 2.845.112\nPARANÁ, 2 de junio de 2026.-\nVISTO:\nEl\n\
+         Decreto N° 795/96\ny la Resolución del 3 de enero de 2025; y\nCONSIDERANDO: que la \
+         Licitación Pública N° 3/2025 fracasó;\nEL MINISTRO RESUELVE:\nARTÍCULO 1º.- Autorízase el \
+         llamado a Licitación Pública Nº 11/2026, con un presupuesto oficial de PESOS DOS MILLONES \
+         ($ 2.000.000,00).\nARTÍCULO 2º.- Fíjase el valor del pliego en la suma de $ 2.000.",
+        "act; act_number=Resolución 412/26; amount=ARS 2000000.00; date=2026-06-02; \
+         expediente=2.845.112; process_number=Licitación Pública 11/2026",
+    );
+}
+
+#[test]
+fn the_header_may_be_on_the_last_page_and_have_stray_spaces() {
+    check(
+        "PLIEGO DE BASES Y CONDICIONES\nExpediente: EX-2026- 00099- -APN-DER#DNV\nPresupuesto \
+         estimado: $ Costo del pliego: 0,00\nFecha: 17/07/2026\x0cHoja Adicional de Firmas\nNúmero: \
+         PLIEG-2026-77-APN-DER #DNV\nCIUDAD DE BUENOS AIRES\nLunes 6 de Julio de 2026\nReferencia: LP",
+        "act; act_number=PLIEG-2026-77-APN-DER#DNV; date=2026-07-06; \
+         expediente=EX-2026-00099- -APN-DER#DNV",
+    );
+}
+
+#[test]
+fn several_values_for_one_field_leave_it_unread() {
+    check(
+        "DECRETO\nDECRETA:\nARTÍCULO 1°.- Adjudícase el lote 1 por $ 100.\nARTÍCULO 2°.- Adjudícase \
+         el lote 2 por $ 200.",
+        "act; amount?",
+    );
+}
+
+#[test]
+fn a_contract_in_prose() {
+    check(
+        "CONTRATO DE OBRA PÚBLICA N° 14/2026\nEn Paraná, a los veinte días del mes de marzo de 2026, \
+         entre la Provincia, CUIT 30-99999999-5, y la empresa Puentes del\nSur S.R.L., CUIT \
+         30712345671, se conviene: el monto del contrato asciende a la suma de PESOS UN MILLÓN \
+         ($1.000.000.-). La garantía es de $ 50.000.",
+        "contract; amount=ARS 1000000.00; contract=14/2026; date=2026-03-20; \
+         supplier=Puentes del Sur S.R.L.; supplier_tax_id=30-71234567-1",
+    );
+}
+
+#[test]
+fn a_text_of_no_class_gives_nothing() {
+    check("Hola, te paso el monto: $ 100\nFecha: 01/02/2026", "");
+}
+
+#[test]
+fn a_bad_pattern_is_named() {
+    let mut documents = DOCUMENTS.clone();
+    documents.terms.insert("gap".parse().unwrap(), "{{start}}".into());
+    let error = Extractor::new(&documents).unwrap_err().to_string();
+    assert!(error.contains("classes.act.titles") && error.contains("nested too deep"), "{error}");
+}
