@@ -43,6 +43,7 @@ fn publish(tx: Transaction, version: Int, policy: ScriptHash) -> Bool {
   let token = utxo.one(policy, name.rulebook(version))
   /// the version's rulebook is minted once, and nothing else
   expect tx.mint == token
-  utxo.holding(list.at(tx.outputs, 1), utxo.address_of(policy), token)
-    |> sound.rulebook(version)
+  let rulebook =
+    utxo.holding(list.at(tx.outputs, 1), utxo.address_of(policy), token)
+  sound.rulebook(rulebook, version)
 }

@@ -59,8 +59,7 @@ impl File {
         let title = format!("{name}.{name}.else");
         let validator = (self.validators.iter().find(|validator| validator.title == title))
             .ok_or_else(|| not_a_blueprint(format!("it lacks {title}")))?;
-        let parameters = Data::List(parameters.iter().copied().cloned().collect());
-        let parameters = uplc::plutus_data_to_bytes(&parameters.to_plutus());
+        let parameters = Data::List(parameters.iter().copied().cloned().collect()).to_cbor();
         uplc::tx::apply_params_to_script(&parameters, &validator.code).map_err(not_a_blueprint)
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Network {
-    /// The embedded chain. It counts slots as preprod does.
+    /// The embedded chain. Its slots are the milliseconds of Unix time.
     Devnet,
     Preview,
     Preprod,
@@ -32,14 +32,16 @@ impl Network {
         }
     }
 
-    /// When a slot begins. Right for every slot since Shelley, from which on each lasts a second.
+    /// When a slot begins. On the public networks, right for every slot since Shelley.
     pub fn time_of(self, slot: u64) -> Timestamp {
-        let (first_slot, first_second): (i64, i64) = match self {
-            Self::Devnet | Self::Preprod => (86_400, 1_655_769_600),
-            Self::Preview => (0, 1_666_656_000),
-            Self::Mainnet => (4_492_800, 1_596_059_091),
+        let (second_of_slot_zero, slot_length): (i64, u64) = match self {
+            Self::Devnet => (0, 1),
+            Self::Preview => (1_666_656_000, 1000),
+            Self::Preprod => (1_655_769_600 - 86_400, 1000),
+            Self::Mainnet => (1_596_059_091 - 4_492_800, 1000),
         };
-        let second = (first_second - first_slot).saturating_add_unsigned(slot);
-        Timestamp(jiff::Timestamp::from_second(second).unwrap_or(jiff::Timestamp::MAX))
+        let millisecond =
+            (second_of_slot_zero * 1000).saturating_add_unsigned(slot.saturating_mul(slot_length));
+        Timestamp(jiff::Timestamp::from_millisecond(millisecond).unwrap_or(jiff::Timestamp::MAX))
     }
 }

@@ -11,7 +11,7 @@ use govexe_core::{
 };
 
 use super::{ComposeError, Composer};
-use crate::{Book, Transaction, Utxo, in_chain_order, token};
+use crate::{Book, Transaction, Utxo, datum::in_chain_order, token};
 
 /// What a change starts from, and who will sign it.
 #[derive(Debug, Clone, Copy)]

@@ -14,7 +14,7 @@ use strum::VariantArray;
 
 /// Plutus data, without the many ways in which CBOR can spell it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Data {
+pub enum Data {
     Constr(usize, Vec<Data>),
     Map(Vec<(Data, Data)>),
     List(Vec<Data>),
@@ -22,7 +22,8 @@ pub(crate) enum Data {
     Bytes(Vec<u8>),
 }
 
-pub(crate) trait Datum: Sized {
+/// A value that has a form in Plutus data.
+pub trait Datum: Sized {
     fn to_data(&self) -> Data;
 
     fn from_data(data: &Data) -> Option<Self>;
@@ -43,7 +44,11 @@ impl Data {
         }
     }
 
-    pub fn to_plutus(&self) -> uplc::PlutusData {
+    pub fn to_cbor(&self) -> Vec<u8> {
+        uplc::plutus_data_to_bytes(&self.to_plutus())
+    }
+
+    fn to_plutus(&self) -> uplc::PlutusData {
         use uplc::ast::Data as Plutus;
         let all = |items: &[Self]| items.iter().map(Self::to_plutus).collect();
         match self {

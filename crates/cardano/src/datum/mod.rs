@@ -4,7 +4,7 @@ mod data;
 
 use std::collections::BTreeSet;
 
-pub(crate) use data::{Data, Datum};
+pub use data::{Data, Datum};
 use govexe_core::{
     Digest, KeyHash, ProjectId, ProjectState,
     rules::{Committee, Edge, Registry, Rulebook},
@@ -23,12 +23,14 @@ pub struct Book {
 }
 
 /// A project's page before its Create.
-pub(crate) struct Blank {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Blank {
     pub id: ProjectId,
     pub version: u32,
 }
 
-pub(crate) struct Counter {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Counter {
     pub next: u32,
 }
 

@@ -1,0 +1,144 @@
+//! Inspecting a transition: its documents must hash to what its datum says.
+
+use std::collections::BTreeSet;
+
+use govexe_core::{
+    Action, Digest, ProjectState, Stage,
+    attestation::Attestation,
+    evidence::{Manifest, Nature},
+    record::{Annex, Record},
+    rules::{Place, Rulebook},
+};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{
+    InspectError::{self, Altered, Disagrees, Missing, Shape, Unreadable},
+    SigningFile, require, shape,
+};
+use crate::Content;
+
+/// Each is the exact text that was hashed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Documents {
+    pub record: String,
+    pub annex: String,
+    pub manifest: String,
+    pub attestation: String,
+    /// The one that the project is locked to.
+    pub configuration: String,
+}
+
+/// A transition, and what its hashes stand for.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Decision {
+    pub state: ProjectState,
+    pub places: Vec<Place>,
+    pub record: Record,
+    pub annex: Annex,
+    pub manifest: Manifest,
+    /// The agent component that drafted it.
+    pub component: Digest,
+    /// The text of the configuration whose hash is in the project's rulebook.
+    #[serde(skip)]
+    pub configuration: String,
+}
+
+impl SigningFile {
+    pub(super) fn decision(&self, state: ProjectState) -> Result<Decision, InspectError> {
+        self.is_only(&state)?;
+        let (from, rulebook) = self.origin(&state)?;
+        let edge = rulebook.edge(state.action, from, state.stage, &state.kind);
+        let edge = edge.filter(|edge| edge.places().count() == state.signers.len());
+        let edge = edge.ok_or(Shape("the project's rules allow no such step"))?;
+        let places = edge.places().zip(&state.signers);
+        let places = places.map(|(role, &key)| Place { role: role.clone(), key }).collect();
+
+        let documents = self.documents.as_ref().ok_or(Missing("documents"))?;
+        let manifest: Manifest =
+            open("manifest", &documents.manifest, Some(state.evidence.into()))?;
+        let record: Record = open("record", &documents.record, manifest.find(Nature::Record))?;
+        let annex = open("annex", &documents.annex, manifest.find(Nature::Annex))?;
+        let attestation: Attestation =
+            open("attestation", &documents.attestation, Some(state.attestation.into()))?;
+        let configuration = documents.configuration.clone();
+        require(
+            Digest::of(configuration.as_bytes()) == rulebook.configuration,
+            Altered("configuration"),
+        )?;
+
+        let continues = self.transaction.note().and_then(|note| note.continues);
+        require(
+            (&record.project, record.action, record.from, record.to, &record.kind)
+                == (&state.id, state.action, from, state.stage, &state.kind)
+                && continues.is_none_or(|handover| record.cites == Some(handover)),
+            Disagrees("record"),
+        )?;
+        require(
+            (
+                &attestation.project,
+                attestation.state,
+                attestation.evidence,
+                attestation.configuration,
+            ) == (&state.id, state.previous, state.evidence, rulebook.configuration),
+            Disagrees("attestation"),
+        )?;
+        Ok(Decision {
+            state,
+            places,
+            record,
+            annex,
+            manifest,
+            component: attestation.component,
+            configuration,
+        })
+    }
+
+    /// The transaction makes this state and does nothing else.
+    fn is_only(&self, state: &ProjectState) -> Result<(), InspectError> {
+        let transaction = &self.transaction;
+        shape::outputs(transaction, 1, matches!(state.action, Action::Close | Action::Annul))?;
+        shape::mints(transaction, 0)?;
+        require(
+            transaction.inputs().len() <= 2,
+            Shape("it spends more than a project and a top-up"),
+        )?;
+        require(
+            BTreeSet::from_iter(transaction.required_signers())
+                == BTreeSet::from_iter(&state.signers),
+            Shape("it asks for other signers than it records"),
+        )?;
+        let note = transaction.note().filter(|note| note.agrees_with(state));
+        require(note.is_some(), Shape("its note says something else"))
+    }
+
+    /// The stage that the project leaves, and its rules.
+    fn origin(&self, state: &ProjectState) -> Result<(Option<Stage>, Rulebook), InspectError> {
+        let (spent, (from, status)) =
+            self.find(self.transaction.inputs(), |content| match content {
+                Content::Blank(blank) if blank.project == state.id => Some((None, None)),
+                Content::Transition { state: old, .. } if old.id == state.id => {
+                    Some((Some(old.stage), Some(old.status)))
+                }
+                _ => None,
+            })?;
+        let follows = spent.tx == state.previous
+            && state.action.may_follow(status)
+            && state.status == state.action.outcome();
+        require(follows, Shape("it does not follow from the project's last step"))?;
+        let (_, rulebook) =
+            self.find(self.transaction.reference_inputs(), |content| match content {
+                Content::Rulebook(rulebook) if rulebook.version == state.version => Some(rulebook),
+                _ => None,
+            })?;
+        Ok((from, rulebook))
+    }
+}
+
+fn open<T: DeserializeOwned>(
+    part: &'static str,
+    text: &str,
+    hash: Option<Digest>,
+) -> Result<T, InspectError> {
+    require(Some(Digest::of(text.as_bytes())) == hash, Altered(part))?;
+    serde_json::from_str(text).map_err(|_| Unreadable(part))
+}

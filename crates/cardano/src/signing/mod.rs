@@ -1,0 +1,140 @@
+//! The file that a signer takes away, and the check that it is what it claims to be.
+//!
+//! Whoever wrote the file is not trusted. All that a signer is shown comes from the transaction's
+//! own bytes, or from something whose hash leads back to them.
+
+mod decision;
+mod governance;
+mod shape;
+
+use std::path::Path;
+
+pub use decision::{Decision, Documents};
+use govexe_core::{
+    Language, Text,
+    rules::{Registry, Rulebook},
+};
+use serde::{Deserialize, Serialize};
+
+use crate::{Book, Content, DecodeError, Deployment, FileError, OutRef, Transaction, error::load};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "format", rename = "govexe.signing/1")]
+pub struct SigningFile {
+    pub transaction: Transaction,
+    /// The transactions that made the state and the rulebook, or the registry and the book.
+    pub sources: Vec<Transaction>,
+    /// For a transition.
+    pub documents: Option<Documents>,
+    pub deployment: Deployment,
+}
+
+/// What signing would approve.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Inspection {
+    Transition(Box<Decision>),
+    Registry { before: Registry, after: Registry },
+    Book { before: Book, after: Book, rulebook: Option<Rulebook> },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{}", self.text().get(Language::En))]
+pub enum InspectError {
+    OtherDeployment,
+    UnknownValidators,
+    /// The transaction does something that no draft of ours does.
+    Shape(&'static str),
+    /// A part of the file, by its name there.
+    Missing(&'static str),
+    Altered(&'static str),
+    Unreadable(&'static str),
+    /// It has the hash that the transaction names, but describes another step.
+    Disagrees(&'static str),
+}
+
+impl SigningFile {
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        load(path, |text| {
+            serde_json::from_str(text).map_err(|cause| DecodeError::new("a file to sign", cause))
+        })
+    }
+
+    /// `trusted` is the signer's own copy of the deployment file.
+    pub fn inspect(&self, trusted: &Deployment) -> Result<Inspection, InspectError> {
+        if &self.deployment != trusted {
+            return Err(InspectError::OtherDeployment);
+        }
+        trusted.check().map_err(|_| InspectError::UnknownValidators)?;
+        shape::check(&self.transaction)?;
+
+        let first = self.transaction.outputs().first().and_then(|utxo| trusted.read(utxo));
+        match first {
+            Some(Content::Transition { state, .. }) => {
+                Ok(Inspection::Transition(Box::new(self.decision(state)?)))
+            }
+            Some(Content::Registry(after)) => self.registry_change(after),
+            Some(Content::Book(after)) => self.book_change(after),
+            _ => {
+                Err(InspectError::Shape("it moves no project, registry or book of this deployment"))
+            }
+        }
+    }
+
+    /// The first of these outputs that `pick` takes. A source's id is the hash of its body, so an
+    /// output found in one is the very output that the transaction names.
+    fn find<T>(
+        &self,
+        among: &[OutRef],
+        pick: impl Fn(Content) -> Option<T>,
+    ) -> Result<(OutRef, T), InspectError> {
+        (self.sources.iter().flat_map(Transaction::outputs))
+            .filter(|utxo| among.contains(&utxo.at()))
+            .find_map(|utxo| Some((utxo.at(), pick(self.deployment.read(utxo)?)?)))
+            .ok_or(InspectError::Missing("sources"))
+    }
+}
+
+impl InspectError {
+    pub fn text(&self) -> Text {
+        let (es, en) = match self {
+            Self::OtherDeployment => (
+                "el archivo es de otra instalación de GOV.EXE, no de la suya".to_owned(),
+                "the file belongs to another deployment than yours".to_owned(),
+            ),
+            Self::UnknownValidators => (
+                "la instalación no usa los controles que trae este programa".to_owned(),
+                "the deployment does not use the validators that this program carries".to_owned(),
+            ),
+            Self::Shape(detail) => (
+                format!("la transacción hace algo que GOV.EXE nunca pide firmar ({detail})"),
+                format!(
+                    "the transaction does something that GOV.EXE never asks you to sign ({detail})"
+                ),
+            ),
+            Self::Missing(part) => (
+                format!("al archivo le falta la parte «{part}» de esta transacción"),
+                format!("the file lacks this transaction's “{part}”"),
+            ),
+            Self::Altered(part) => (
+                format!("la parte «{part}» del archivo no es la que la transacción sella"),
+                format!("the file's “{part}” is not the one that the transaction seals"),
+            ),
+            Self::Unreadable(part) => (
+                format!("no se puede leer la parte «{part}» del archivo"),
+                format!("the file's “{part}” cannot be read"),
+            ),
+            Self::Disagrees(part) => (
+                format!(
+                    "la parte «{part}» del archivo describe un paso distinto del que se firmaría"
+                ),
+                format!("the file's “{part}” describes another step than the one you would sign"),
+            ),
+        };
+        Text { es, en }
+    }
+}
+
+fn require(holds: bool, otherwise: InspectError) -> Result<(), InspectError> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}

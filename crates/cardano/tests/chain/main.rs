@@ -1,0 +1,6 @@
+//! The compiled validators and the composer, judged by the devnet's ledger.
+
+#![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests")]
+
+mod bench;
+mod costs;
