@@ -1,1 +1,3 @@
 //! Joins the harness to its tools and serves them.
+
+pub mod adapters;

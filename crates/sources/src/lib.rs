@@ -1,1 +1,26 @@
 //! What the adapters share: their contract, fetching, and tables as people save them.
+//!
+//! This crate knows no country and no particular system.
+
+mod adapter;
+mod decode;
+mod error;
+mod faults;
+mod indexed;
+mod report;
+mod tenders;
+
+pub mod fetch;
+pub mod records;
+pub mod table;
+pub mod text;
+
+pub use adapter::{Adapter, Context, Reply};
+use decode::decoded;
+pub use error::{Problem, SourceError};
+pub use faults::Faults;
+pub use fetch::{Fetcher, HttpSettings, LocalFile, Location};
+pub use indexed::{Index, Indexed, Source};
+pub use report::{Counts, LoadReport, Outcome};
+pub use tenders::TenderIndex;
+pub use text::Key;

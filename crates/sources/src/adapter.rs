@@ -1,0 +1,57 @@
+//! What the daemon asks of every government system.
+
+use std::path::PathBuf;
+
+use async_trait::async_trait;
+use govexe_core::adapter::{Answer, Query, Tender};
+use jiff::tz::TimeZone;
+
+use crate::{LoadReport, SourceError};
+
+#[async_trait]
+pub trait Adapter: Send + Sync {
+    /// Whether this kind of question is one for this system.
+    fn answers(&self, query: &Query) -> bool;
+
+    async fn ask(&self, query: &Query) -> Result<Reply, SourceError>;
+
+    /// Every procedure that was read whole. The report names the others.
+    async fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
+        Err(SourceError::Unsupported)
+    }
+
+    /// Reads the source and accounts for each of its rows.
+    async fn report(&self) -> Result<LoadReport, SourceError>;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reply {
+    pub answer: Answer,
+    /// The bytes of an [`Answer::Document`], for the caller to store.
+    pub document: Option<Vec<u8>>,
+}
+
+impl From<Answer> for Reply {
+    fn from(answer: Answer) -> Self {
+        Self { answer, document: None }
+    }
+}
+
+/// What every adapter of a deployment shares.
+#[derive(Debug, Clone)]
+pub struct Context {
+    /// Where the relative paths of the settings start.
+    pub base: PathBuf,
+    /// Where downloads are kept.
+    pub cache: PathBuf,
+    /// The zone in which an instant written in UTC becomes a day.
+    pub time_zone: TimeZone,
+}
+
+impl Context {
+    /// Paths and downloads both in one folder, and days in UTC.
+    pub fn within(folder: impl Into<PathBuf>) -> Self {
+        let base = folder.into();
+        Self { cache: base.join(".cache"), base, time_zone: TimeZone::UTC }
+    }
+}

@@ -1,0 +1,91 @@
+//! Amounts as people write them: `$ 1.250,50`, `1,250.50`, `(1 250)`.
+
+use govexe_core::Currency;
+use rust_decimal::Decimal;
+
+use super::spelling::Readings;
+
+/// The value with a decimal point and with a decimal comma, and the currency if one is named.
+pub fn read(text: &str) -> Option<(Readings<Decimal>, Option<Currency>)> {
+    let start = text.find(|letter: char| letter.is_ascii_digit() || matches!(letter, '.' | ','))?;
+    let end = text.rfind(|letter: char| letter.is_ascii_digit())? + 1;
+    let digits = text.get(start..end)?;
+    // `1.250,00.-` is how a cheque closes an amount, not a negative one.
+    let after = text[end..].trim().trim_start_matches(".-");
+    let (signs, unit): (String, String) = (text[..start].chars().chain(after.chars()))
+        .filter(|letter| !letter.is_whitespace())
+        .partition(|letter| matches!(letter, '-' | '−' | '–' | '+' | '(' | ')'));
+    let negative = match signs.as_str() {
+        "" | "+" => false,
+        "-" | "−" | "–" | "()" => true,
+        _ => return None,
+    };
+    let currency = match unit.as_str() {
+        "" | "$" => None,
+        "US$" | "U$S" | "U$D" => "USD".parse().ok(),
+        "€" => "EUR".parse().ok(),
+        code => Some(code.trim_matches('$').parse().ok()?),
+    };
+    let value = |decimal, group| {
+        number(digits, decimal, group).map(|value| if negative { -value } else { value })
+    };
+    Some(([value('.', ','), value(',', '.')], currency))
+}
+
+fn number(digits: &str, decimal: char, group: char) -> Option<Decimal> {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, "0"));
+    let groups: Vec<_> =
+        whole.split(|it: char| it == group || it.is_whitespace() || "'’".contains(it)).collect();
+    let (first, rest) = groups.split_first()?;
+    let in_thousands = (1..=3).contains(&first.len())
+        && !first.starts_with('0')
+        && rest.iter().all(|group| group.len() == 3);
+    let whole = groups.concat();
+    if (rest.is_empty() || in_thousands) && is_digits(&whole) && is_digits(fraction) {
+        Decimal::from_str_exact(&format!("0{whole}.{fraction}")).ok()
+    } else {
+        None
+    }
+}
+
+/// A binary number as a spreadsheet shows it, to 15 digits, so that 0.1 + 0.2 is 0.3.
+pub fn from_float(value: f64) -> Option<Decimal> {
+    let shortest = Decimal::from_str_exact(&value.to_string()).ok().filter(|it| it.scale() <= 2);
+    shortest.or_else(|| Decimal::from_scientific(&format!("{value:.14e}")).ok())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(text: &str, expected: [&str; 2]) {
+        let readings = read(text).map(|(readings, _)| readings).unwrap_or_default();
+        assert_eq!(readings, expected.map(|value| value.parse().ok()), "{text}");
+    }
+
+    #[test]
+    fn each_spelling_has_the_readings_that_it_allows() {
+        check("1250", ["1250", "1250"]);
+        check("$67.065.700,00", ["", "67065700"]);
+        check("1,250.50", ["1250.5", ""]);
+        check("1\u{a0}250,5 ARS", ["", "1250.5"]);
+        check("$ 1.250,50.-", ["", "1250.5"]);
+        check("1.234", ["1.234", "1234"]);
+        check("0,125", ["", "0.125"]);
+        check(".5", ["0.5", ""]);
+        for negative in ["-12.50", "−12.50", "(12.50)", "12.50-", "-$ 12.50", "$ -12.50"] {
+            check(negative, ["-12.5", ""]);
+        }
+        for junk in ["1.2E+11", "12,34,56", "12 mil", "5%", "--5", "(5", "1-2", "NaN", "1_000"] {
+            check(junk, ["", ""]);
+        }
+    }
+
+    #[test]
+    fn binary_noise_is_dropped_and_cents_are_not() {
+        assert_eq!(from_float(0.1 + 0.2), "0.3".parse().ok());
+        assert_eq!(from_float(56_948_555_116.43), "56948555116.43".parse().ok());
+        assert_eq!(from_float(f64::NAN), None);
+    }
+}

@@ -1,0 +1,64 @@
+//! Comparing names and numbers as people type them.
+
+use deunicode::deunicode;
+use itertools::Itertools;
+
+/// An official number, whatever its case, its stray spaces and the kind of its dashes.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(Box<str>);
+
+impl Key {
+    pub fn of(number: &str) -> Self {
+        let mut key = String::with_capacity(number.len());
+        for letter in deunicode(number).chars().filter(char::is_ascii_graphic) {
+            if letter != '-' || !key.ends_with('-') {
+                key.push(letter.to_ascii_uppercase());
+            }
+        }
+        Self(key.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Only the letters and digits, in lower case and without accents.
+pub fn fold(text: &str) -> String {
+    let mut folded = deunicode(text);
+    folded.retain(|letter| letter.is_ascii_alphanumeric());
+    folded.make_ascii_lowercase();
+    folded
+}
+
+/// On one line, with single spaces and nothing that could steer a terminal.
+pub fn tidy(text: &str) -> String {
+    text.split(|letter: char| letter.is_whitespace() || letter.is_control())
+        .filter(|word| !word.is_empty())
+        .join(" ")
+}
+
+/// A source's value as a message shows it: quoted, and cut if long.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}…\"", tidy(&text[..end])),
+        None => format!("\"{}\"", tidy(text)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_overlooks_typing_and_keeps_structure() {
+        assert_eq!(Key::of(" 9/7 – 0001-lpu26\u{a0}"), Key::of("9/7-0001-LPU26"));
+        assert_eq!(Key::of("EX-2026-1-   -X#Y"), Key::of("ex-2026-1-x#y"));
+        assert_ne!(Key::of("9/7-0001-LPU26"), Key::of("97-0001-LPU26"));
+    }
+
+    #[test]
+    fn tidy_text_has_no_control_characters() {
+        assert_eq!(tidy(" Ruta\r\n 6\u{1b}\0 "), "Ruta 6");
+    }
+}
