@@ -1,1 +1,47 @@
 //! An embedded Cardano ledger that refuses what a node refuses.
+//!
+//! It knows nothing of projects and depends on no other crate here, so it is a check on them.
+
+mod block;
+mod chain;
+mod devnet;
+#[cfg(any(test, feature = "judges"))]
+pub mod judge;
+mod ledger;
+mod log;
+mod parameters;
+mod refusal;
+mod rules;
+mod serve;
+mod transaction;
+
+use std::path::PathBuf;
+
+pub use block::Point;
+pub use devnet::{Devnet, Options};
+pub use ledger::{Dump, Ledger};
+use pallas::codec::minicbor;
+pub use parameters::{Budget, Parameters, Ratio};
+pub use refusal::{Refusal, Rule};
+pub use transaction::{TxId, Utxo};
+
+#[derive(Debug, thiserror::Error)]
+pub enum DevnetError {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("cannot roll back {count} blocks: only {most} follow the first")]
+    TooDeep { count: usize, most: usize },
+    #[error("another devnet is using {}. Stop it, or choose another folder", .0.display())]
+    InUse(PathBuf),
+    #[error("the chain in {} is damaged ({detail}). Start again in an empty folder", .folder.display())]
+    Damaged { folder: PathBuf, detail: String },
+    #[error("the devnet cannot listen on port {port}")]
+    Port { port: u16, source: std::io::Error },
+    #[error("the devnet cannot keep its chain")]
+    Io(#[from] std::io::Error),
+}
+
+/// Writing to memory cannot fail.
+fn encode(value: &impl minicbor::Encode<()>) -> Vec<u8> {
+    minicbor::to_vec(value).unwrap_or_default()
+}

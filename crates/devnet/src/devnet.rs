@@ -1,0 +1,148 @@
+//! A running devnet: the chain behind its two servers, and the controls that tests use.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    path::PathBuf,
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::net::TcpListener;
+
+use crate::{
+    DevnetError, Dump, Ledger, Parameters, Point, TxId,
+    chain::Chain,
+    serve::{self, Shared},
+};
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Where the chain is kept across restarts. Without one it lives in memory.
+    pub folder: Option<PathBuf>,
+    /// Addresses and their lovelace, for a new chain only.
+    pub funds: Vec<(Vec<u8>, u64)>,
+    /// How often a block is made although nothing was submitted.
+    pub tick: Option<Duration>,
+    /// Zero takes a free port.
+    pub rpc_port: u16,
+    /// Zero takes a free port.
+    pub blockfrost_port: u16,
+}
+
+/// The servers stop when the last clone is dropped.
+#[derive(Debug, Clone)]
+pub struct Devnet {
+    shared: Arc<Shared>,
+    rpc: SocketAddr,
+    blockfrost: SocketAddr,
+    _running: Arc<Running>,
+}
+
+#[derive(Debug)]
+struct Running(Arc<Shared>);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.shut_down();
+    }
+}
+
+impl Devnet {
+    pub async fn start(options: Options) -> Result<Self, DevnetError> {
+        let chain = Chain::open(options.folder.as_deref(), &options.funds)?;
+        let shared = Arc::new(Shared::new(chain));
+        let (rpc, blockfrost) =
+            (listen(options.rpc_port).await?, listen(options.blockfrost_port).await?);
+        let devnet = Self {
+            shared: shared.clone(),
+            rpc: rpc.local_addr()?,
+            blockfrost: blockfrost.local_addr()?,
+            _running: Arc::new(Running(shared.clone())),
+        };
+        serve::spawn(&shared, rpc, blockfrost, options.tick);
+        Ok(devnet)
+    }
+
+    pub fn rpc_url(&self) -> String {
+        format!("http://{}", self.rpc)
+    }
+
+    pub fn blockfrost_url(&self) -> String {
+        format!("http://{}", self.blockfrost)
+    }
+
+    /// Unless blocks are held, the transaction is in one when this returns.
+    pub fn submit(&self, tx: &[u8]) -> Result<TxId, DevnetError> {
+        self.shared.submit(tx)
+    }
+
+    /// Adds a genesis output of plain ada.
+    pub fn fund(&self, address: &[u8], lovelace: u64) -> Result<(), DevnetError> {
+        self.shared.change(|state| state.chain.fund(&[(address.to_vec(), lovelace)]))
+    }
+
+    /// Makes blocks now, even while they are held.
+    pub fn produce(&self, count: usize) -> Result<(), DevnetError> {
+        self.shared.change(|state| (0..count).try_for_each(|_| state.chain.produce()))
+    }
+
+    /// Abandons the last blocks. Their transactions are gone until someone sends them again.
+    pub fn roll_back(&self, count: usize) -> Result<(), DevnetError> {
+        self.shared.change(|state| state.chain.roll_back(count))
+    }
+
+    /// While blocks are held, accepted transactions wait in the mempool.
+    pub fn hold_blocks(&self, hold: bool) -> Result<(), DevnetError> {
+        self.shared.change(|state| {
+            state.holds_blocks = hold;
+            state.flush()
+        })
+    }
+
+    /// The next submissions over UTxO RPC take effect, but their senders hear only of a failure.
+    pub fn lose_replies(&self, count: usize) {
+        self.shared.change(|state| state.replies_to_lose = count);
+    }
+
+    /// While offline, UTxO RPC calls fail and its streams end.
+    pub fn set_offline(&self, offline: bool) {
+        self.shared.change(|state| state.is_offline = offline);
+    }
+
+    /// Moves the chain's clock ahead for good, and makes a block at the new time.
+    pub fn advance_clock(&self, by: Duration) -> Result<(), DevnetError> {
+        self.shared.change(|state| {
+            state.chain.advance_clock(by)?;
+            state.tick()
+        })
+    }
+
+    pub fn change_parameters(
+        &self,
+        change: impl FnOnce(&mut Parameters),
+    ) -> Result<(), DevnetError> {
+        self.shared.change(|state| {
+            let mut parameters = state.chain.ledger.parameters.clone();
+            change(&mut parameters);
+            state.chain.set_parameters(parameters)
+        })
+    }
+
+    pub fn tip(&self) -> Point {
+        self.shared.state().chain.tip().point
+    }
+
+    /// A copy of the ledger as of the last block.
+    pub fn ledger(&self) -> Ledger {
+        self.shared.state().chain.ledger.clone()
+    }
+
+    pub fn dump(&self) -> Dump {
+        self.shared.state().chain.ledger.dump()
+    }
+}
+
+async fn listen(port: u16) -> Result<TcpListener, DevnetError> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
+    listener.map_err(|source| DevnetError::Port { port, source })
+}
