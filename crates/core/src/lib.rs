@@ -14,6 +14,7 @@ pub mod evidence;
 pub mod hash;
 pub mod journal;
 pub mod lifecycle;
+pub mod model;
 pub mod money;
 pub mod names;
 pub mod record;

@@ -7,6 +7,7 @@ mod amount;
 mod confirm;
 mod date;
 mod finding;
+mod inquiry;
 mod notation;
 #[cfg(feature = "patterns")]
 mod patterns;
@@ -16,6 +17,7 @@ mod words;
 
 pub use confirm::{Rejection, confirm};
 pub use finding::{Claim, Confidence, Doubt, Finding, Method, Page, Reading};
+pub use inquiry::{Inquiry, excerpt};
 pub use notation::{Notation, Unreadable};
 #[cfg(feature = "patterns")]
 pub use patterns::{BadPattern, Extractor, Redactor};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{Field, record::ValueType, text::Text};
+use govexe_core::{Digest, Field, record::ValueType, text::Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,11 @@ use crate::Notation;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Documents {
+    /// Tesseract's name for the language of scans, such as `spa`.
+    pub ocr_language: String,
+    /// The authorities whose signatures are trusted: a name, and the SHA-256 of the certificate.
+    #[serde(default)]
+    pub roots: BTreeMap<String, Digest>,
     pub notation: Notation,
     /// Pieces of patterns, which a pattern or another piece includes as `{{name}}`.
     #[serde(default)]

@@ -1,1 +1,12 @@
 //! Asks a language model, within the data-sharing rules.
+//!
+//! [`Models::ask`] is the only way to a provider, and it routes, redacts and accounts.
+
+mod failure;
+mod provider;
+mod router;
+mod settings;
+mod wire;
+
+pub use router::{Asked, Models, Unanswered};
+pub use settings::{Settings, SettingsError};

@@ -1,9 +1,9 @@
 //! Takes personal data out of a text that is about to leave the jurisdiction's servers.
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
 use govexe_core::Field;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::{BadPattern, compile};
 use crate::Documents;
@@ -25,24 +25,25 @@ impl Redactor {
         Ok(Self { patterns })
     }
 
-    /// Puts `[kind]` in place of each match, or of its group `value`, but for the kinds sought.
+    /// Puts `[kind]` in place of each match, or of its group `value`. A match of a kind that is
+    /// sought stays, with whatever lies wholly inside it.
     pub fn redact(&self, text: &str, sought: &[Field]) -> String {
-        let mut spans: Vec<(Range<usize>, &Field)> = Vec::new();
-        for (kind, regex) in self.patterns.iter().filter(|(kind, _)| !sought.contains(kind)) {
-            let matches = regex.captures_iter(text);
-            spans.extend(
-                matches.map(|all| {
-                    (all.name("value").unwrap_or_else(|| all.get_match()).range(), kind)
-                }),
-            );
-        }
-        spans.sort_by_key(|(span, _)| (span.start, usize::MAX - span.end));
-        let (mut redacted, mut done) = (String::new(), 0);
+        let matches = self.patterns.iter().flat_map(|(kind, regex)| {
+            let span = |all: Captures| all.name("value").unwrap_or(all.get_match()).range();
+            regex.captures_iter(text).map(move |all| (span(all), kind))
+        });
+        let mut spans: Vec<_> = matches.collect();
+        spans.sort_by_key(|(span, kind)| (span.start, Reverse(span.end), !sought.contains(kind)));
+        let (mut redacted, mut done, mut spared) = (String::new(), 0, 0);
         for (span, kind) in spans {
-            if span.start >= done {
-                redacted.extend([&text[done..span.start], "[", kind.as_str(), "]"]);
+            if sought.contains(kind) {
+                spared = spared.max(span.end);
+            } else if span.end > spared {
+                if span.start >= done {
+                    redacted.extend([&text[done..span.start], "[", kind.as_str(), "]"]);
+                }
+                done = done.max(span.end);
             }
-            done = done.max(span.end);
         }
         redacted + &text[done..]
     }

@@ -3,6 +3,7 @@
 
 mod claims;
 mod extraction;
+mod inquiry;
 mod notation;
 mod redaction;
 

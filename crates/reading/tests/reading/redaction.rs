@@ -28,8 +28,11 @@ fn personal_data_goes_and_the_facts_stay() {
 }
 
 #[test]
-fn the_value_sought_stays() {
-    let redactor = Redactor::new(&DOCUMENTS).unwrap();
-    let redacted = redactor.redact("30-71234567-1 a@example.org", &["tax_id".parse().unwrap()]);
-    assert_eq!(redacted, "30-71234567-1 [email]");
+fn only_the_value_sought_stays() {
+    let sought = ["company", "company_tax_id"].map(|kind| kind.parse().unwrap());
+    let text = "la empresa Puentes del Sur S.A., 30-71234567-1, por Ana Ficticia, 27-28111222-3";
+    assert_eq!(
+        Redactor::new(&DOCUMENTS).unwrap().redact(text, &sought),
+        "la empresa Puentes del Sur S.A., 30-71234567-1, por [name], [tax_id]"
+    );
 }
