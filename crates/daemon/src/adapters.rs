@@ -25,6 +25,10 @@ fn on() -> bool {
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum System {
     ContratAr(govexe_contrat_ar::Settings),
+    ComprAr(govexe_compr_ar::Settings),
+    Ocds(govexe_ocds::Settings),
+    Accounting(govexe_accounting::Settings),
+    Registry(govexe_registry::Settings),
 }
 
 impl System {
@@ -32,6 +36,10 @@ impl System {
     pub fn adapter(&self, context: &Context) -> Result<Arc<dyn Adapter>, SourceError> {
         Ok(match self {
             Self::ContratAr(settings) => Arc::new(govexe_contrat_ar::adapter(settings, context)?),
+            Self::ComprAr(settings) => Arc::new(govexe_compr_ar::adapter(settings, context)?),
+            Self::Ocds(settings) => Arc::new(govexe_ocds::adapter(settings, context)),
+            Self::Accounting(settings) => Arc::new(govexe_accounting::adapter(settings, context)?),
+            Self::Registry(settings) => Arc::new(govexe_registry::adapter(settings, context)?),
         })
     }
 }

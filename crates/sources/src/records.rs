@@ -8,7 +8,7 @@ use std::{fmt, io::BufReader};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::{LocalFile, SourceError, decoded, text::fold};
+use crate::{LocalFile, SourceError, decoded};
 
 pub enum Found {
     /// With its position in the file, from 1.
@@ -17,13 +17,21 @@ pub enum Found {
     Wrapper(Map<String, Value>),
 }
 
+/// How to tell a record from what wraps records.
+pub struct Shape<'a> {
+    /// The keys that hold lists of records.
+    pub lists: &'a [&'a str],
+    /// A key that only a record has. After it, a list is the record's own.
+    pub mark: Option<&'a str>,
+}
+
 pub fn each(
     file: &LocalFile,
-    lists: &[&str],
+    shape: &Shape,
     visit: &mut dyn FnMut(Found),
 ) -> Result<(), SourceError> {
     let mut json = serde_json::Deserializer::from_reader(BufReader::new(decoded(file, None)?));
-    let mut walk = Walk { lists: lists.iter().map(|it| fold(it)).collect(), visit, position: 0 };
+    let mut walk = Walk { shape, visit, position: 0 };
     loop {
         Level { walk: &mut walk, wrapped: false }.deserialize(&mut json).map_err(|error| {
             if error.is_io() {
@@ -39,7 +47,7 @@ pub fn each(
 }
 
 struct Walk<'v> {
-    lists: Vec<String>,
+    shape: &'v Shape<'v>,
     visit: &'v mut dyn FnMut(Found),
     position: u64,
 }
@@ -86,7 +94,8 @@ impl<'de> Visitor<'de> for Level<'_, '_> {
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let (mut rest, mut is_wrapper) = (Map::new(), false);
         while let Some(key) = entries.next_key::<String>()? {
-            if self.walk.lists.contains(&fold(&key)) {
+            let Shape { lists, mark } = self.walk.shape;
+            if lists.contains(&key.as_str()) && !mark.is_some_and(|mark| rest.contains_key(mark)) {
                 entries.next_value_seed(Level { walk: self.walk, wrapped: true })?;
                 is_wrapper = true;
             } else {

@@ -80,7 +80,6 @@ impl File {
         let mut found = files_under(folder)?.into_iter().filter(|path| {
             let name = fold(&path.file_name().unwrap_or_default().to_string_lossy());
             path.parent() == Some(folder)
-                && !path.to_string_lossy().contains("~$")
                 && name.contains(&fold(self.name))
                 && ["csv", "xlsx"].iter().any(|extension| name.ends_with(extension))
         });

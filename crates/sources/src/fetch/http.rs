@@ -28,12 +28,13 @@ pub struct HttpSettings {
     pub refresh_minutes: u32,
     /// For a whole download.
     pub timeout_seconds: u32,
-    pub max_megabytes: u32,
+    /// For a whole source. Each kind of source has its own default.
+    pub max_megabytes: Option<u32>,
 }
 
 impl Default for HttpSettings {
     fn default() -> Self {
-        Self { token_file: None, refresh_minutes: 60, timeout_seconds: 600, max_megabytes: 1024 }
+        Self { token_file: None, refresh_minutes: 60, timeout_seconds: 600, max_megabytes: None }
     }
 }
 
@@ -46,18 +47,18 @@ pub struct Http {
 }
 
 impl Http {
-    pub fn new(settings: &HttpSettings, context: &Context) -> Self {
+    pub fn new(settings: &HttpSettings, usual_megabytes: u32, context: &Context) -> Self {
         Self {
             client: OnceCell::new(),
             token_file: settings.token_file.as_ref().map(|path| context.base.join(path)),
             timeout: Duration::from_secs(settings.timeout_seconds.into()),
-            max_megabytes: settings.max_megabytes,
+            max_megabytes: settings.max_megabytes.unwrap_or(usual_megabytes),
         }
     }
 
     /// The whole body, or `None` where the server says that there is no such thing.
     pub async fn bytes(&self, url: &Url) -> Result<Option<Vec<u8>>, SourceError> {
-        let response = self.get(url, url, HeaderMap::new()).await?;
+        let response = self.get(url, HeaderMap::new()).await?;
         if response.status() == StatusCode::NOT_FOUND {
             return Ok(None);
         }
@@ -66,15 +67,10 @@ impl Http {
         Ok(Some(bytes))
     }
 
-    /// `home` is the address in the settings. Only a first request to its server has the token.
-    pub(super) async fn get(
-        &self,
-        url: &Url,
-        home: &Url,
-        headers: HeaderMap,
-    ) -> Result<Response, SourceError> {
+    /// Only the first request has the token, wherever a redirect leads.
+    pub(super) async fn get(&self, url: &Url, headers: HeaderMap) -> Result<Response, SourceError> {
         let client = self.client().await.map_err(|error| failure(url, error))?;
-        let mut token = if url.origin() == home.origin() { self.token(url).await? } else { None };
+        let mut token = self.token(url).await?;
         let mut at = url.clone();
         for _ in 0..=MAX_REDIRECTS {
             let mut request = client.get(at.clone()).headers(headers.clone());
@@ -100,23 +96,23 @@ impl Http {
         if response.status() != StatusCode::OK {
             return Err(refusal(url, &response));
         }
-        self.check_size(url, response.content_length().unwrap_or(0))?;
+        self.check_size(shown(url), response.content_length().unwrap_or(0))?;
         let unsaved = |error| down(url, &format!("the download could not be saved: {error}"));
         let mut size = 0;
         while let Some(chunk) = response.chunk().await.map_err(|error| failure(url, error))? {
             size += chunk.len() as u64;
-            self.check_size(url, size)?;
+            self.check_size(shown(url), size)?;
             to.write_all(&chunk).await.map_err(unsaved)?;
         }
         to.flush().await.map_err(unsaved)
     }
 
-    pub fn check_size(&self, url: &Url, size: u64) -> Result<(), SourceError> {
+    pub fn check_size(&self, name: &str, size: u64) -> Result<(), SourceError> {
         let limit = self.max_megabytes;
         if size > u64::from(limit) << 20 {
             let reason =
                 format!("it is over {limit} MB. If that is right, raise http.max_megabytes.");
-            return Err(SourceError::changed(shown(url), reason));
+            return Err(SourceError::changed(name, reason));
         }
         Ok(())
     }

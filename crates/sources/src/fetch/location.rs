@@ -56,36 +56,24 @@ pub fn shown(url: &Url) -> &str {
     &url[..url::Position::AfterPath]
 }
 
-/// An address with each `{name}` replaced by a value that stays one piece of it.
-pub fn fill(template: &Url, name: &str, value: &str) -> Option<Url> {
-    if matches!(value, "" | "." | "..") {
-        return None;
-    }
-    let encoded: String = url::form_urlencoded::byte_serialize(value.as_bytes()).collect();
-    let encoded = encoded.replace('+', "%20");
-    // Parsing escapes braces in a path and leaves them in a query.
-    let filled = template
-        .as_str()
-        .replace(&format!("{{{name}}}"), &encoded)
-        .replace(&format!("%7B{name}%7D"), &encoded);
-    Url::parse(&filled).ok().filter(|url| url != template && url.origin() == template.origin())
-}
-
-/// The files in a folder and in its subfolders, in order, without hidden ones.
+/// The files in a folder and its subfolders, in order, without hidden ones and editors' locks.
+/// An empty folder is what a share that failed to mount looks like, so it is an error.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>, SourceError> {
-    let down = |error| unreachable_path(folder, &error);
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder).map_err(down)? {
-        let entry = entry.map_err(down)?;
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
+    let (mut files, mut folders) = (Vec::new(), vec![folder.to_owned()]);
+    while let Some(folder) = folders.pop() {
+        let down = |error| unreachable_path(&folder, &error);
+        for entry in fs::read_dir(&folder).map_err(down)? {
+            let entry = entry.map_err(down)?;
+            match entry.file_name().as_encoded_bytes() {
+                [b'.', ..] | [b'~', b'$', ..] => {}
+                // A link to a folder is not followed, so the walk ends.
+                _ if entry.file_type().map_err(down)?.is_dir() => folders.push(entry.path()),
+                _ => files.push(entry.path()),
+            }
         }
-        // A link to a folder is not followed, so the walk ends.
-        if entry.file_type().map_err(down)?.is_dir() {
-            files.extend(files_under(&entry.path())?);
-        } else {
-            files.push(entry.path());
-        }
+    }
+    if files.is_empty() {
+        return Err(SourceError::down(folder.display(), "the folder is empty. Check the path."));
     }
     files.sort();
     Ok(files)
@@ -119,6 +107,11 @@ impl LocalFile {
             modified: metadata.modified().ok(),
             fresh_until: None,
         })
+    }
+
+    pub(super) fn within(folder: &Path, path: &Path) -> Result<Self, SourceError> {
+        let name = path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        Ok(Self { name, ..Self::at(path)? })
     }
 
     pub fn open(&self) -> Result<File, SourceError> {

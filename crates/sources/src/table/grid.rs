@@ -50,9 +50,11 @@ pub enum Grid {
 
 impl Grid {
     /// The content decides, since an address has no extension and a file's may be wrong.
+    /// A JSON list with no records has no keys to show, and is given the `expected` ones.
     pub fn candidates(
         file: &LocalFile,
         settings: &TableSettings,
+        expected: Vec<String>,
     ) -> Result<Vec<Self>, SourceError> {
         let changed = |reason| Err(SourceError::changed(&file.name, reason));
         let mut start = Vec::new();
@@ -70,7 +72,7 @@ impl Grid {
             [b'{' | b'[', rest @ ..]
                 if matches!(rest.trim_ascii_start(), [b'{' | b'"' | b']' | b'}', ..]) =>
             {
-                Ok(vec![Self::Json(json::keys(file, settings)?)])
+                Ok(vec![Self::Json(json::keys(file, settings)?.unwrap_or(expected))])
             }
             _ => Ok(b",;\t|".map(Self::Delimited).into()),
         }

@@ -44,7 +44,8 @@ impl Header {
 impl Search<'_> {
     pub fn run(&self) -> Result<Header, SourceError> {
         let (mut headers, mut failure) = (Vec::new(), None);
-        for grid in Grid::candidates(self.file, self.settings)? {
+        let expected = self.columns.iter().map(|it| self.heading(it).to_owned()).collect();
+        for grid in Grid::candidates(self.file, self.settings, expected)? {
             // The wrong separator can make a sound file look broken, so failures wait their turn.
             let mut best = None;
             failure = failure.or(self.look_in(&grid, &mut best).err());

@@ -13,12 +13,17 @@ use crate::{LocalFile, Problem, SourceError, records};
 const MAX_KEYS: usize = 1000;
 
 /// Every key that a record has. A nested one is written `supplier.tax_id`.
-pub fn keys(file: &LocalFile, settings: &TableSettings) -> Result<Vec<String>, SourceError> {
-    let mut keys = BTreeSet::new();
+/// `None` if there are no records.
+pub fn keys(
+    file: &LocalFile,
+    settings: &TableSettings,
+) -> Result<Option<Vec<String>>, SourceError> {
+    let mut keys = None;
     each_record(file, settings, |_, fields| {
+        let keys = keys.get_or_insert_with(BTreeSet::new);
         keys.extend(fields.into_iter().map(|(key, _)| key).take(MAX_KEYS - keys.len()));
     })?;
-    Ok(keys.into_iter().collect())
+    Ok(keys.map(Vec::from_iter))
 }
 
 /// The keys come first, as row 0.
@@ -47,7 +52,7 @@ fn each_record(
 ) -> Result<(), SourceError> {
     let lists = Vec::from_iter(settings.records.as_deref());
     let mut stray = None;
-    records::each(file, &lists, &mut |found| match found {
+    records::each(file, &records::Shape { lists: &lists, mark: None }, &mut |found| match found {
         records::Found::Record(row, Value::Object(record)) => visit(row, flatten(record)),
         records::Found::Record(row, _) => _ = stray.get_or_insert(row),
         records::Found::Wrapper(_) => {}

@@ -21,6 +21,19 @@ pub struct TableSettings {
     pub columns: BTreeMap<String, String>,
     /// The headings of a file that has none.
     pub header: Vec<String>,
+    pub empty_keys: EmptyKeys,
+}
+
+/// What a row means that does not say which contract or procedure it is about.
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum EmptyKeys {
+    #[default]
+    Refuse,
+    /// It is about something else.
+    Ignore,
+    /// It continues the row above, as merged cells do.
+    AsAbove,
 }
 
 fn encoding<'de, D: Deserializer<'de>>(from: D) -> Result<Option<&'static Encoding>, D::Error> {

@@ -1,0 +1,115 @@
+//! Rows of payments, gathered by contract.
+
+use std::collections::{BTreeMap, btree_map::Entry};
+
+use govexe_core::{
+    Currency, Date, Money,
+    adapter::{Answer, Payment, Query},
+};
+use govexe_sources::{
+    Faults, Index, Key, Outcome, Problem, SourceError,
+    table::{Column, Layout, Row},
+};
+
+use crate::Settings;
+
+const CONTRACT: Column = Column::text("contract");
+const PAID: Column = Column::number("paid");
+const ORDER: Column = Column::text("order").optional();
+const CERTIFICATE: Column = Column::number("certificate").optional();
+const INVOICE: Column = Column::text("invoice").optional();
+const TAX_ID: Column = Column::text("supplier_tax_id").optional();
+const DATE: Column = Column::date("date").optional();
+const CURRENCY: Column = Column::text("currency").optional();
+const WITHHELD: Column = Column::number("withheld").optional();
+
+pub const LAYOUT: Layout = Layout {
+    name: "payments",
+    key: CONTRACT,
+    columns: &[CONTRACT, PAID, ORDER, CERTIFICATE, INVOICE, TAX_ID, DATE, CURRENCY, WITHHELD],
+};
+
+pub fn read(row: &Row, settings: &Settings) -> Result<Payment, Problem> {
+    let currency = currency(row, settings)?;
+    Ok(Payment {
+        order: row.text(ORDER),
+        certificate: row.count(CERTIFICATE)?,
+        invoice: row.text(INVOICE),
+        supplier_tax_id: row.text(TAX_ID),
+        date: row.date(DATE)?,
+        paid: row.required(PAID, row.money(PAID, currency)?)?,
+        withheld: row.money(WITHHELD, currency)?.map(|withheld| withheld.amount),
+    })
+}
+
+fn currency(row: &Row, settings: &Settings) -> Result<Currency, Problem> {
+    let Some(word) = row.text(CURRENCY) else {
+        let reason = "it names no currency. Set currency for this source.";
+        return settings.currency.ok_or_else(|| row.remark(reason));
+    };
+    match settings.currencies.iter().find(|(known, _)| Key::of(known) == Key::of(&word)) {
+        Some((_, currency)) => Ok(*currency),
+        None => word.to_uppercase().parse().map_err(|_| {
+            row.is_not(CURRENCY, "a code such as USD, or a word that `currencies` gives one for")
+        }),
+    }
+}
+
+/// The payments so far, and where each numbered one was first seen.
+#[derive(Default)]
+pub struct Ledger<'a> {
+    by_contract: BTreeMap<Key, Vec<Payment>>,
+    seen: BTreeMap<Identity, (&'a str, u64)>,
+}
+
+/// Contract, order, invoice, date and amount.
+type Identity = (Key, Key, Option<Key>, Option<Date>, Money);
+
+impl<'a> Ledger<'a> {
+    /// The same order in two files is an overlap of exports, and counts once. Twice in one file
+    /// it may be a double payment, which must not be hidden.
+    pub fn add(&mut self, contract: Key, payment: Payment, file: &'a str, row: &Row) -> Outcome {
+        let first = payment.order.as_deref().and_then(|order| {
+            let invoice = payment.invoice.as_deref().map(Key::of);
+            let identity = (contract.clone(), Key::of(order), invoice, payment.date, payment.paid);
+            match self.seen.entry(identity) {
+                Entry::Occupied(first) => Some(*first.get()),
+                Entry::Vacant(place) => {
+                    place.insert((file, row.number));
+                    None
+                }
+            }
+        });
+        let outcome = match first {
+            None => Outcome::Used,
+            Some((other, at)) if other != file => {
+                return Outcome::Ignored(row.remark(format!("it is also in {other}, row {at}.")));
+            }
+            Some((_, at)) => Outcome::Noted(row.remark(format!("it equals row {at}. Both count."))),
+        };
+        self.by_contract.entry(contract).or_insert_with(|| Vec::with_capacity(1)).push(payment);
+        outcome
+    }
+
+    pub fn close(self, faults: Faults) -> Payments {
+        Payments { by_contract: self.by_contract, faults }
+    }
+}
+
+pub struct Payments {
+    by_contract: BTreeMap<Key, Vec<Payment>>,
+    faults: Faults,
+}
+
+impl Index for Payments {
+    fn answers(query: &Query) -> bool {
+        matches!(query, Query::Payments { .. })
+    }
+
+    fn answer(&self, query: &Query) -> Result<Answer, SourceError> {
+        let Query::Payments { contract } = query else { return Err(SourceError::Unsupported) };
+        let contract = Key::of(contract);
+        self.faults.check(&contract)?;
+        Ok(self.by_contract.get(&contract).cloned().map_or(Answer::NotFound, Answer::Payments))
+    }
+}

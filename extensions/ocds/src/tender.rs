@@ -1,0 +1,210 @@
+//! A compiled release as a procedure with its contracts.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Amount, Date, Money,
+    adapter::{Contract, Tender, TenderState},
+};
+use govexe_sources::{
+    Problem,
+    table::{from_float, plain_date},
+    text::quoted,
+};
+use itertools::Itertools;
+use jiff::tz::TimeZone;
+use rust_decimal::Decimal;
+use serde_json::Value;
+
+use crate::merge::text;
+
+pub struct Compiled<'a> {
+    release: &'a Value,
+    parties: BTreeMap<String, &'a Value>,
+    awards: BTreeMap<String, &'a Value>,
+    zone: &'a TimeZone,
+    /// Where the latest release is.
+    place: Problem,
+    pub notes: Vec<Problem>,
+}
+
+impl<'a> Compiled<'a> {
+    pub fn new(
+        release: &'a Value,
+        zone: &'a TimeZone,
+        place: Problem,
+        notes: Vec<Problem>,
+    ) -> Self {
+        let by_id = |name| {
+            list(&release[name]).iter().filter_map(|it| Some((text(&it["id"])?, it))).collect()
+        };
+        Self { release, parties: by_id("parties"), awards: by_id("awards"), zone, place, notes }
+    }
+
+    pub fn tender(&mut self) -> Result<Tender, Problem> {
+        let release = self.release;
+        let (tender, budget) = (&release["tender"], &release["planning"]["budget"]);
+        let number = text(&release["ocid"]).unwrap_or_default();
+        let contracts = self.contracts()?;
+        let titles = [
+            &tender["title"],
+            &budget["project"],
+            &release["awards"][0]["title"],
+            &release["contracts"][0]["title"],
+        ];
+        Ok(Tender {
+            title: titles.into_iter().find_map(text).unwrap_or_else(|| number.clone()),
+            number,
+            buyer: self.name(&release["buyer"]).or_else(|| self.name(&tender["procuringEntity"])),
+            file_number: text(&tender["id"]),
+            method: text(&tender["procurementMethodDetails"])
+                .or(text(&tender["procurementMethod"])),
+            state: self.state(&contracts),
+            state_label: text(&tender["status"]).unwrap_or_default(),
+            budget: match self.money(&tender["value"], "tender/value")? {
+                None => self.money(&budget["amount"], "planning/budget/amount")?,
+                estimate => estimate,
+            },
+            published: self
+                .date(&tender["tenderPeriod"]["startDate"], "tender/tenderPeriod/startDate")?,
+            bidders: self.bidders()?,
+            contracts,
+        })
+    }
+
+    fn state(&self, contracts: &[Contract]) -> TenderState {
+        let any_award =
+            |wanted| list(&self.release["awards"]).iter().any(|it| status(it) == wanted);
+        match status(&self.release["tender"]).as_str() {
+            "cancelled" | "unsuccessful" | "withdrawn" => TenderState::Failed,
+            _ if !contracts.is_empty() || any_award("active") => TenderState::Awarded,
+            "active" => TenderState::Open,
+            _ if any_award("pending") => TenderState::Open,
+            "planning" | "planned" => TenderState::Planned,
+            _ if self.release["tender"].is_null() && self.release["planning"].is_object() => {
+                TenderState::Planned
+            }
+            _ => TenderState::Unknown,
+        }
+    }
+
+    fn bidders(&self) -> Result<Option<u32>, Problem> {
+        let tender = &self.release["tender"];
+        if let Some(count) = text(&tender["numberOfTenderers"]) {
+            let wrong = |_| self.is_not("tender/numberOfTenderers", &count, "a whole number");
+            return count.parse().map(Some).map_err(wrong);
+        }
+        // In version 1.0 tenderers have no id, so each release adds them again.
+        let named =
+            list(&tender["tenderers"]).iter().filter_map(|it| self.name(it).or(text(&it["id"])));
+        Ok(u32::try_from(named.sorted().dedup().count()).ok().filter(|&count| count > 0))
+    }
+
+    fn contracts(&mut self) -> Result<Vec<Contract>, Problem> {
+        let mut contracts = Vec::new();
+        if !matches!(self.release["contracts"], Value::Null | Value::Array(_)) {
+            return Err(self.problem("contracts", "it is not a list."));
+        }
+        for contract in list(&self.release["contracts"]) {
+            let number = text(&contract["id"]).ok_or_else(|| {
+                self.problem("contracts/id", "a contract has none, so it could be counted twice.")
+            })?;
+            if status(contract) == "cancelled" {
+                let note = format!("{number} was cancelled before signature, and is left out.");
+                self.notes.push(self.problem("contracts/status", &note));
+                continue;
+            }
+            let suppliers = self.suppliers(contract);
+            let names = suppliers.iter().filter_map(|it| self.name(it)).sorted().dedup().join("; ");
+            let ids = suppliers.iter().filter_map(|it| self.identifier(it));
+            contracts.push(Contract {
+                number,
+                file_number: None,
+                supplier: Some(names).filter(|names| !names.is_empty()),
+                supplier_tax_id: ids.into_iter().all_equal_value().ok(),
+                value: self.money(&contract["value"], "contracts/value")?,
+                signed: self.date(&contract["dateSigned"], "contracts/dateSigned")?,
+                likely_reissue_of: None,
+            });
+        }
+        Ok(contracts)
+    }
+
+    /// Those of its award, or of the only award where it names none.
+    fn suppliers(&self, contract: &Value) -> &'a [Value] {
+        let award = match (text(&contract["awardID"]), list(&self.release["awards"])) {
+            (Some(id), _) => self.awards.get(&id).copied(),
+            (None, [only]) => Some(only),
+            (None, _) => None,
+        };
+        award.map_or(&[], |award| list(&award["suppliers"]))
+    }
+
+    fn party(&self, reference: &Value) -> Option<&'a Value> {
+        self.parties.get(&text(&reference["id"])?).copied()
+    }
+
+    fn name(&self, reference: &Value) -> Option<String> {
+        text(&reference["name"]).or_else(|| text(&self.party(reference)?["name"]))
+    }
+
+    fn identifier(&self, reference: &Value) -> Option<String> {
+        text(&reference["identifier"]["id"])
+            .or_else(|| text(&self.party(reference)?["identifier"]["id"]))
+    }
+
+    fn money(&mut self, value: &Value, field: &str) -> Result<Option<Money>, Problem> {
+        if !matches!(value, Value::Null | Value::Object(_)) {
+            return Err(self.problem(field, "it is not an object with an amount and a currency."));
+        }
+        let written = &value["amount"];
+        let decimal = match written {
+            Value::Null => return Ok(None),
+            Value::String(blank) if blank.trim().is_empty() => return Ok(None),
+            Value::Number(number) if number.is_f64() => number.as_f64().and_then(from_float),
+            // In a string, `1.000` may be a thousand.
+            _ => text(written)
+                .and_then(|it| Decimal::from_str_exact(&it).ok())
+                .filter(|it| it.scale() <= 2),
+        };
+        let amount =
+            decimal.and_then(|decimal| Amount::try_from(decimal).ok()).ok_or_else(|| {
+                self.is_not(
+                    field,
+                    &text(written).unwrap_or_else(|| written.to_string()),
+                    "a number in whole cents",
+                )
+            })?;
+        if amount == Amount::ZERO {
+            self.notes.push(self.problem(field, "an amount of 0 is read as not published."));
+            return Ok(None);
+        }
+        let code = text(&value["currency"]).unwrap_or_default();
+        let currency = code.to_uppercase().parse();
+        let currency =
+            currency.map_err(|_| self.is_not(field, &code, "a currency code such as USD"))?;
+        Ok(Some(Money { amount, currency }))
+    }
+
+    fn date(&self, value: &Value, field: &str) -> Result<Option<Date>, Problem> {
+        let Some(written) = text(value) else { return Ok(None) };
+        let wrong = || self.is_not(field, &written, "a date such as 2026-12-31T15:00:00Z");
+        plain_date(&written, self.zone).map(Some).ok_or_else(wrong)
+    }
+
+    fn is_not(&self, field: &str, written: &str, expected: &str) -> Problem {
+        self.problem(field, &format!("{} is not {expected}. Tell the publisher.", quoted(written)))
+    }
+
+    fn problem(&self, field: &str, reason: &str) -> Problem {
+        Problem { reason: reason.to_owned(), ..self.place.clone() }.in_column(field)
+    }
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn status(of: &Value) -> String {
+    text(&of["status"]).unwrap_or_default().to_lowercase()
+}
