@@ -2,6 +2,7 @@
 
 mod commands;
 mod output;
+mod reader;
 
 use std::process::ExitCode;
 

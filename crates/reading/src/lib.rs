@@ -12,6 +12,7 @@ mod notation;
 #[cfg(feature = "patterns")]
 mod patterns;
 mod schema;
+mod score;
 mod tax_id;
 mod words;
 
@@ -22,4 +23,5 @@ pub use notation::{Notation, Unreadable};
 #[cfg(feature = "patterns")]
 pub use patterns::{BadPattern, Extractor, Redactor};
 pub use schema::{Class, Documents, FieldSchema, Form, Pattern};
+pub use score::Score;
 pub use tax_id::TaxId;

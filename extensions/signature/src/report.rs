@@ -68,6 +68,7 @@ pub enum TimeSource {
 pub enum Changes {
     None,
     /// Certificates, revocation lists and timestamps that keep a signature checkable.
+    #[strum(to_string = "validation data")]
     ValidationData,
     /// Anything that leaves the pages' own content alone: signatures, form fields, annotations.
     Additions,
@@ -78,8 +79,10 @@ pub enum Changes {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Revocation {
+    #[strum(to_string = "not checked")]
     NotChecked,
     Good,
+    #[strum(to_string = "revoked after signing")]
     RevokedAfterSigning,
     Revoked,
 }

@@ -1,0 +1,15 @@
+//! `govexe read-document`: the child process in which a file from outside is parsed.
+
+use std::path::PathBuf;
+
+use crate::output::Verdict;
+
+#[derive(clap::Args)]
+pub struct Args {
+    folder: PathBuf,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<Verdict> {
+    govexe_intake::work(&args.folder).await?;
+    Ok(Verdict::Fine)
+}

@@ -1,0 +1,66 @@
+//! Reads files for the commands that work without a daemon.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use govexe_core::Digest;
+use govexe_intake::{Error, Intake, Opened, Settings};
+use govexe_reading::{Documents, Extractor, Reading};
+
+pub struct Reader {
+    pub documents: Documents,
+    pub roots: Vec<Digest>,
+    extractor: Extractor,
+    intake: Intake,
+}
+
+#[derive(clap::Args)]
+pub struct ConfigFolder {
+    /// A configuration folder. By default, that of Entre Ríos.
+    #[arg(long, value_name = "DIR")]
+    config: Option<PathBuf>,
+}
+
+impl ConfigFolder {
+    pub fn documents(&self) -> anyhow::Result<Documents> {
+        let text = match &self.config {
+            Some(folder) => std::fs::read_to_string(folder.join("documents.toml"))?,
+            None => include_str!("../config/entre-rios/documents.toml").to_owned(),
+        };
+        Ok(toml::from_str(&text)?)
+    }
+
+    pub fn sharing(&self) -> anyhow::Result<govexe_core::sharing::Sharing> {
+        let text = match &self.config {
+            Some(folder) => std::fs::read_to_string(folder.join("sharing.toml"))?,
+            None => include_str!("../config/entre-rios/sharing.toml").to_owned(),
+        };
+        Ok(toml::from_str(&text)?)
+    }
+}
+
+impl Reader {
+    pub fn new(documents: Documents, settings: Settings) -> anyhow::Result<Self> {
+        Ok(Self {
+            roots: documents.roots.values().copied().collect(),
+            extractor: Extractor::new(&documents)?,
+            intake: Intake::new(settings),
+            documents,
+        })
+    }
+
+    pub async fn read_file(&self, path: &Path) -> anyhow::Result<(Opened, Reading)> {
+        let read = async {
+            self.intake.admit(path.metadata()?.len())?;
+            anyhow::Ok(self.read(&std::fs::read(path)?).await?)
+        };
+        read.await.with_context(|| path.display().to_string())
+    }
+
+    pub async fn read(&self, file: &[u8]) -> Result<(Opened, Reading), Error> {
+        let roots = self.roots.iter().copied();
+        let opened = self.intake.open(file, &self.documents.ocr_language, roots).await?;
+        let reading = self.extractor.extract(&opened.contents.pages);
+        Ok((opened, reading))
+    }
+}
