@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use crate::{AttestationHash, EvidenceHash, KeyHash, Kind, ProjectId, TxHash};
+use crate::{AttestationHash, EvidenceHash, KeyHash, Kind, ProjectId, Text, TxHash};
 
 macro_rules! vocabulary {
     ($(#[$doc:meta])* $name:ident { $($variant:ident),* }) => {
@@ -23,6 +23,18 @@ vocabulary!(
     /// A closed or annulled project never moves again.
     Status { Active, Suspended, Closed, Annulled }
 );
+
+impl Stage {
+    pub fn label(self) -> Text {
+        Text::of(match self {
+            Self::Mandate => ("Mandato", "Mandate"),
+            Self::Planning => ("Planificación", "Planning"),
+            Self::Procurement => ("Licitación", "Procurement"),
+            Self::Payment => ("Pago", "Payment"),
+            Self::Closure => ("Cierre", "Closure"),
+        })
+    }
+}
 
 impl Action {
     /// The status in which this action leaves a project.

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Date, Digest, Field, Kind, Money, ProjectId, Role, Salt, Stage, TxHash};
+use crate::{
+    Action, Amount, Date, Digest, Field, Kind, Money, ProjectId, Role, Salt, Stage, TxHash,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "format", rename = "govexe.record/1")]
@@ -24,6 +26,19 @@ pub struct Record {
     pub checks: Vec<Check>,
     /// The step that this one corrects, resumes or continues.
     pub cites: Option<TxHash>,
+}
+
+impl Record {
+    /// What the step carries in each currency: the size of each item's amount, added up.
+    pub fn amounts(&self) -> Vec<Money> {
+        let mut totals = BTreeMap::<_, Amount>::new();
+        let facts =
+            self.items.iter().filter_map(|it| it.get("amount").or(it.get("corrected_amount")));
+        for Money { amount, currency } in facts.filter_map(|fact| fact.value.as_money()) {
+            *totals.entry(currency).or_default() += amount.max(Amount::ZERO - amount);
+        }
+        totals.into_iter().map(|(currency, amount)| Money { amount, currency }).collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -36,6 +36,10 @@ impl Text {
         Self { es: write(Language::Es), en: write(Language::En) }
     }
 
+    pub fn of((es, en): (&str, &str)) -> Self {
+        Self { es: es.to_owned(), en: en.to_owned() }
+    }
+
     pub fn get(&self, language: Language) -> &str {
         match language {
             Language::Es => &self.es,

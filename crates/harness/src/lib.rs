@@ -1,1 +1,22 @@
-//! Runs agent sessions: dispatcher, gate, journal, limits and replay.
+//! Runs agent sessions: events in, calls out, and every step in a journal before it has effects.
+//!
+//! The harness knows no tool. A [`Host`] supplies them, and what the gate needs to know.
+//! Recovery after a crash and an auditor's replay are the same code: [`replay`].
+
+mod dispatcher;
+pub mod gate;
+mod host;
+pub mod journal;
+mod limits;
+mod replay;
+mod runtime;
+mod session;
+mod step;
+mod writer;
+
+pub use dispatcher::{Delivered, Harness, HarnessError, Input};
+pub use host::{Host, Invocation, Reply, SessionInfo};
+pub use limits::Limits;
+pub use replay::{Divergence, replay};
+pub use runtime::{Agent, Runtime, RuntimeError};
+pub use step::{Payload, Step};

@@ -1,0 +1,188 @@
+## Conversation
+
+help = Leo los documentos, hago los controles y preparo cada paso. Firman ustedes: yo no puedo.
+help-propose = Proponer un paso: «pasá la ER-2026-0142 a licitación», «cargá el certificado de la ER-2026-0142», «suspendé la ER-2026-0142 porque …». Adjuntá los documentos, o los pido.
+help-create = Empezar una obra: «dá de alta "Hospital de Viale"», con el decreto adjunto.
+help-facts = Indicar datos: «contrato A-12, monto $ 1.250.000,00, fecha 05/03/2026». Separá varios contratos con punto y coma.
+help-ask = Consultar: «estado», «historial», «cuentas … al 31/12/2026», «buscar …», «mis pendientes».
+help-refuse = Devolver un borrador: «rechazo la ER-2026-0142 porque …». Para hablar con alguien: «necesito una persona».
+help-steps = Pasos: { $steps }.
+propose-noun = proponé { $noun }
+unclear = No entendí el pedido, y no hice nada. Escribí «ayuda» para ver ejemplos.
+how-to-ask = No preparé nada, porque no parece un pedido. Para registrar { $step }, escribí «{ $command }» y el número de una obra.
+negated = Entendido: no preparo nada.
+acknowledged = Anotado. Un mensaje nunca vale como firma; «mis pendientes» muestra lo que espera la tuya.
+cannot-sign = No puedo firmar por nadie: no tengo la clave de ninguna autoridad.
+person-called = Le avisé a quien opera el servicio, con tu mensaje.
+asks-for-person = { $who } pide hablar con una persona: { $text }
+or-cancel = Para dejarlo, escribí «cancelar».
+cancelled = Dejé el pedido. No cambió nada.
+nothing-to-cancel = No hay ninguna pregunta abierta. Para retirar un borrador: «rechazo la ER-2026-0142 porque …».
+unanswered = Dejé el pedido, porque mi pregunta quedó sin respuesta. Podés volver a hacerlo.
+replaced = Dejé el pedido anterior, que estaba incompleto.
+nothing-changed = No se preparó ni cambió nada.
+
+## Failures
+
+unavailable = No pude terminar, porque un servicio no responde. No se perdió nada: probá de nuevo en unos minutos. Ya avisé a quien opera el sistema.
+broken = No pude terminar, por una falla del sistema. Ya avisé a quien lo opera.
+denied-no-mandate = No figurás con un mandato vigente. Pedile a quien opera el sistema que lo revise.
+denied-observer = Tu rol puede consultar, pero no proponer ni retirar pasos.
+denied-index-behind = Mi copia del registro público está atrasada, y no trabajo con datos viejos. Probá de nuevo en unos minutos.
+denied-component = El comité no tiene aprobada esta versión del agente. Ya avisé a quien opera el sistema; después, repetí el pedido.
+denied-grant-ended = El pedido es demasiado viejo para seguir. Hacelo de nuevo.
+denied-not-shared = Las reglas de uso de datos no permiten esa consulta. Ya avisé a quien opera el sistema.
+request-failed = Falló un pedido de { $who }: { $detail }
+system-down = No pude consultar { $system }: { $detail }
+
+## Finding the project and the step
+
+name-the-project = ¿De qué obra se trata? Decime su número, como ER-2026-0142; «buscar» y parte del nombre lo encuentra.
+no-projects = Todavía no hay obras.
+no-such-project = No encontré ninguna obra con «{ $subject }».
+which-project = Hay varias obras. Repetí el pedido con el número de una:
+illegal-create = Una obra nueva no puede empezar con { $step }.
+illegal-active = { $project } está en la etapa { $stage }, donde sus reglas no permiten { $step }.
+illegal-suspended = { $project } está suspendida en la etapa { $stage }, así que no admite { $step }.
+illegal-closed = { $project } se cerró en la etapa { $stage }, y ya no admite { $step } ni otro paso.
+illegal-annulled = { $project } se anuló en la etapa { $stage }, y ya no admite { $step } ni otro paso.
+illegal-busy = Hay otro paso a la firma. Cuando quede registrado, puede que éste sí corresponda.
+possible-steps = Pasos posibles: { $steps }.
+which-step = Puede ser más de un paso. Repetí el pedido con uno: { $options }.
+edge-option = «{ $command } … a { $to }»
+not-handed-over = { $project } no fue traspasada, así que no hay nada que continuar.
+already-continued = { $project } ya continúa como { $successor }.
+
+## Evidence
+
+attach = Necesito que adjuntes: { $documents }.
+state = Necesito que me indiques: { $facts }.
+example-code = { $field }, como «{ $word } A-12»
+example-text = { $field }, como «{ $word } "…"»
+example-number = { $field }, como «{ $word } 7»
+example-date = { $field }, como «{ $word } 2026-03-05»
+example-money = { $field }, como «{ $word } 1250000»
+stray-figure = No sé a qué corresponde «{ $figure }», así que no tomé los datos de ese mensaje. Repetilos con su nombre delante, como «monto 1000» o «fecha 2026-03-05», y los nombres entre comillas. Si no hacen falta, escribí «listo».
+stated-twice = El mensaje da dos valores para { $field }. Repetí los datos con uno solo, o separá los ítems con punto y coma.
+unreadable-file = No pude leer { $file }: { $cause }
+no-document-registry = No tengo acceso a un registro de documentos. Adjuntá { $number }.
+no-such-document = El registro de documentos no tiene { $number }. Revisá el número, o adjuntalo.
+a-document = documento
+class-assumed = No reconocí { $file }, y lo tomé como { $class }.
+too-many-items = Un paso admite hasta { $most } ítems. Dividilo en varios.
+
+## Checks
+
+blocked = No se puede preparar
+warnings = Advertencias
+give-a-reason = Para seguir igual, respondé «porque …» con el fundamento: queda registrado a tu nombre y lo ven quienes firman. También podés corregir un dato.
+check-unknown = No pude comprobarlo: falta un dato, está en otra moneda, o un sistema no responde.
+sources-differ = { $field }: tomé { $chosen }, pero también consta { $other }.
+value-doubtful = { $field }: leí { $value }, pero { $doubt }. Para confirmarlo, escribí el dato.
+unattested-steps = Pasos firmados por fuera del sistema: { $count }. No conozco sus montos, así que las cuentas pueden estar incompletas.
+fact-missing = Falta el dato { $field }.
+unknown-contract = La obra no tiene un contrato { $contract }. Tiene: { $known }.
+other-currency = El contrato { $contract } es en { $expected }, y hay un monto en { $found }.
+how-to-correct = Decime qué paso o certificado corregir y el valor correcto: «corregí la ER-2026-0142 certificado 4 monto 12480000 porque …». «historial» numera los pasos.
+nothing-to-correct = La obra no tiene ese paso. «historial» los numera.
+which-item = Hay { $count } ítems posibles. Repetí el pedido agregando el contrato, o el paso y el ítem.
+cannot-correct = El paso { $step } ({ $kind }) no tiene el dato { $field }.
+
+## Drafts
+
+draft = Borrador
+begins-in = La obra empieza en la etapa { $to }.
+stays-in = Etapa: { $to }.
+moves = La obra pasa de { $from } a { $to }.
+item-of = Ítem { $number } de { $count }
+with-note = { $text } ({ $note })
+key = clave { $key }
+from-system = según { $system }
+from-document = { $class }, pág. { $page }
+from-model = leído por un modelo de IA: { $class }, pág. { $page }
+from-person = indicado por { $role }
+from-history = de un paso anterior
+from-today = hoy
+justification = Fundamento de { $who } para seguir: { $reason }
+to-be-signed-by = Deben firmar: { $signers }.
+no-signer = Nadie puede firmar hoy por { $role }: no hay suficientes titulares en funciones. Avisá a quien opera el sistema.
+no-signer-for-amount = Nadie puede firmar este monto por { $role }: no hay suficientes titulares en funciones con ese límite. Avisá a quien opera el sistema.
+queued = { $project } tiene otro paso a la firma. Tu pedido de { $step } espera su turno (delante: { $ahead }), y entonces lo controlo.
+left-the-queue = Tu pedido de { $step } de { $project } salió de la fila sin prepararse.
+news = { $project }, { $step }: { $news }
+partly-signed = firmó { $signed }. Falta { $missing }.
+substituted = cambió un firmante. Ahora deben firmar { $missing }.
+receipt = Registrado: { $step } · { $project } · { $title }
+signed-by = Firmaron
+public-entry = Asiento público
+final = el asiento ya es definitivo.
+rolled-back = la red descartó el asiento antes de que fuera definitivo, y lo volví a enviar. No hace falta firmar de nuevo.
+stuck = el asiento está demorado. Sigo intentando, y avisé a quien opera el sistema.
+stuck-alert = La transacción { $tx } de { $project } no entra en la cadena: { $detail }
+submission-delayed = { $project } tiene todas sus firmas, pero todavía no pude enviarlo. Sigo intentando; las firmas se conservan.
+refused = { $who } devolvió el borrador: { $reason }
+expired = el borrador venció sin todas sus firmas. Se puede volver a proponer.
+overtaken = una suspensión o anulación pasa primero. Retiré el borrador, y lo controlo de nuevo en su turno.
+signer-lapsed = el mandato de un firmante ya no lo cubre. Preparo un borrador nuevo, que hay que firmar.
+stale-registry = cambiaron las autoridades habilitadas, y las firmas dadas ya no valen. Preparo un borrador nuevo.
+stale-network = cambió una condición técnica de la red, y las firmas dadas ya no valen. Preparo un borrador nuevo, con el mismo contenido.
+stale-project = la obra cambió mientras tanto. Vuelvo a controlar el paso.
+how-to-refuse = Para devolver un borrador necesito la obra y el motivo: «rechazo la ER-2026-0142 porque …».
+no-draft = { $project } no tiene ningún borrador a la firma.
+refusal-recorded = Retiré el borrador de { $project }. Tu motivo queda registrado.
+refusal-not-yours = Sólo puede devolverlo quien lo propuso o un titular de un rol que lo firma.
+refusal-too-late = Ya tiene todas las firmas y fue enviado. Si tiene un error, proponé una corrección.
+
+## Answers
+
+latest-projects = Últimas obras:
+projects-found = Obras:
+how-to-search = Decime qué buscar: un número de obra, parte del nombre, un expediente, un contrato o un CUIT.
+found-in-system = En { $system }:
+contract-number = contrato { $contract }
+not-published = monto no publicado
+and-more = Y { $count } más. Agregá palabras para acotar.
+pending = Esperan tu firma:
+nothing-pending = No hay nada esperando tu firma.
+awaiting = espera la firma de { $signers }.
+being-entered = firmado, en camino al registro público.
+queue-behind = Pedidos en espera detrás: { $count }.
+stage = Etapa
+expediente = Expediente
+tender = Procedimiento
+budget = Presupuesto oficial
+status-active = en curso
+status-suspended = suspendida
+status-closed = cerrada
+status-annulled = anulada
+continued-by = Continúa como { $successor }.
+contracted = Contratado
+amended = Modificaciones
+redetermined = Redeterminaciones
+certified = Certificado
+paid = Pagado
+owed = Adeudado
+retained = Fondo de reparo
+advance_outstanding = Anticipo sin descontar
+deducted = Multas y deducciones
+as-of = Al { $date }, según la fecha de cada acto.
+no-contracts = No hay contratos registrados.
+contract-heading = Contrato { $contract }: { $state }
+all-contracts = Todos los contratos en { $currency }
+running = en ejecución
+terminated-on = rescindido el { $date }
+provisionally-received-on = recepción provisoria del { $date }
+finally-received-on = recepción definitiva del { $date }
+extended-by = { $days } días más de plazo
+earlier-steps = Pasos anteriores, que «govexe verify» lista completos: { $count }.
+act-of = acto del { $date }
+unattested = firmado por fuera del sistema
+step-note = { $act }; registrado el { $anchored }; firmó { $signers }; asiento { $tx }
+despite-warning = pese a una advertencia, porque { $reason }
+
+## Reminders
+
+reminder = Recordatorio: { $project } · { $title }
+remind-certificate = El certificado { $number } del contrato { $contract } venció el { $due }, y se adeuda { $owed }.
+remind-warranty = La garantía del contrato { $contract } termina el { $ends }. Corresponde la recepción definitiva.
+remind-suspension = La obra está suspendida desde el { $since }. Corresponde reiniciarla o anularla.

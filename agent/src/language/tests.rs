@@ -1,0 +1,149 @@
+use govexe_config::{Configuration, FILES, Sources};
+use govexe_core::Stage;
+use govexe_tools::rules::{KindWords, Person, Service};
+
+use super::*;
+
+fn shipped() -> (Configuration, Service) {
+    let read = |name| {
+        let path = format!("{}/../config/entre-rios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        (name, std::fs::read_to_string(path).unwrap())
+    };
+    let configuration = Sources(FILES.map(read).into()).check().0.unwrap().configuration;
+    let kinds = configuration.states.kinds.clone().into_iter();
+    let service = Service {
+        official: Person { id: "a".into(), name: "A".into(), roles: vec![], key: None },
+        roles: Default::default(),
+        kinds: kinds
+            .map(|(kind, it)| {
+                (kind, KindWords { label: it.label, verbs: it.verbs, nouns: it.nouns })
+            })
+            .collect(),
+        notation: configuration.documents.notation.clone(),
+        complaints: Default::default(),
+        systems: Default::default(),
+    };
+    (configuration, service)
+}
+
+/// The intent, the project and, for a proposal, the facts, in one line.
+fn understood(text: &str, (configuration, service): &(Configuration, Service)) -> String {
+    let utterance = Utterance::of(text, service);
+    let mut parts = vec![];
+    match &utterance.intent {
+        Intent::Propose(Wish { kind, from, to }) => {
+            parts.extend(kind.iter().map(ToString::to_string));
+            parts.extend(from.iter().chain(to).map(|stage| format!("@{stage}")));
+            parts.extend(utterance.project.clone());
+            let step =
+                kind.as_ref().and_then(|kind| configuration.policy.step(kind, Stage::Payment));
+            let mut fields = configuration.policy.fields.clone();
+            fields.retain(|field| step.is_some_and(|step| step.has_fact(field.name.as_str())));
+            match statements(&utterance, &fields, &service.notation) {
+                Ok(stated) => {
+                    parts.extend(
+                        stated.sheets.iter().flatten().map(|(name, it)| format!("{name}={it}")),
+                    );
+                    parts.extend(stated.documents.iter().map(|number| format!("<{number}>")));
+                }
+                Err(_) => parts.push("asks".into()),
+            }
+        }
+        Intent::Status | Intent::Search | Intent::History | Intent::Accounts { .. } => {
+            parts.extend([format!("{:?}", utterance.intent), utterance.subject()]);
+        }
+        other => parts.push(format!("{other:?}").split(' ').next().unwrap().into()),
+    }
+    parts.extend(utterance.reason.map(|reason| format!("({reason})")));
+    parts.join(" ").trim().to_owned()
+}
+
+fn check(cases: &[(&str, &str)]) {
+    let shipped = shipped();
+    let found: Vec<_> = cases.iter().map(|(text, _)| understood(text, &shipped)).collect();
+    let wrong: Vec<_> =
+        cases.iter().zip(&found).filter(|((_, expected), found)| expected != found).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn proposals_are_understood_with_their_facts() {
+    check(&[
+        (
+            "propose procurement → payment for project ER-2026-0142",
+            "@procurement @payment ER-2026-0142",
+        ),
+        ("PROPOSE mandate->planning for er-2026-0142", "@mandate @planning ER-2026-0142"),
+        ("pasá la 0007 a licitación", "@procurement 0007"),
+        ("record a payment for ER-2026-0142", "payment ER-2026-0142"),
+        ("cargá el pago del certificado 3 de la 0007", "payment 0007 certificate=3"),
+        (
+            "cargá el certificado N° 12 de la ER-2026-0007, son $ 1.000,50",
+            "certificate ER-2026-0007 amount=ARS 1000.50 certificate=12",
+        ),
+        (
+            "Dá de alta «Escuela 9, no anular», presupuesto $ 48 millones",
+            "mandate budget=ARS 48000000.00 title=Escuela 9, no anular",
+        ),
+        (
+            "create project title Puente Viejo, budget USD 1000",
+            "mandate budget=USD 1000.00 title=Puente Viejo",
+        ),
+        ("dales 30 días más de plazo a la 0007", "extension 0007 days=30"),
+        (
+            "suspendé la 0007 porque no hay fondos, ¿viste?",
+            "suspension 0007 (no hay fondos, ¿viste?)",
+        ),
+        (
+            "adjudicá la 0007 contrato A-1 monto 100; contrato B-2 monto 200",
+            "award 0007 amount=ARS 100.00 contract=A-1 amount=ARS 200.00 contract=B-2",
+        ),
+        (
+            "propose plan for ER-2026-0007, act RESOL-2026-86- -GER",
+            "plan ER-2026-0007 <RESOL-2026-86- -GER>",
+        ),
+        ("propose advance payment for ER-2026-0007", "advance_payment ER-2026-0007"),
+        ("dale, cerrá la 0007", "closure 0007"),
+    ]);
+}
+
+#[test]
+fn a_figure_is_never_dropped_or_guessed() {
+    check(&[
+        ("suspendé la 0007 desde el 5/3/2026", "suspension 0007 asks"),
+        ("cargá el adicional de la 0007 monto 18%", "amendment 0007 asks"),
+        ("certify ER-2026-0007 amount 100, 200", "certificate ER-2026-0007 asks"),
+        ("certify ER-2026-0007 amount 100 amount 200", "certificate ER-2026-0007 asks"),
+    ]);
+}
+
+#[test]
+fn what_is_not_an_order_never_proposes() {
+    check(&[
+        ("no suspendas la 0007", "Negated"),
+        ("todavía no pagar la 0007", "Negated"),
+        ("don't close ER-2026-0007", "Negated"),
+        ("do not withdraw ER-2026-0007", "Negated"),
+        ("¿se puede anular la 0007?", "Unclear"),
+        ("should we suspend ER-2026-0007", "Unclear"),
+        ("si llueve, suspendé la 0007", "Unclear"),
+        ("suspend ER-2026-0007 and ER-2026-0008", "Unclear"),
+        ("el certificado de la 0007", "Unclear"),
+        ("ok, listo 👍", "Acknowledge"),
+        ("firmalo vos, dale", "SignForMe"),
+        ("no firmo la 0007 porque falta el acto", "Refuse (falta el acto)"),
+        ("", "Unclear"),
+    ]);
+}
+
+#[test]
+fn questions_name_their_subject() {
+    check(&[
+        ("che, ¿cómo va la escuela de Federal?", "Status escuela Federal"),
+        ("status", "Status"),
+        ("historial 0007", "History 0007"),
+        ("cuentas de la 0007 al 31/12/2026", "Accounts { as_of: Some(2026-12-31) } 0007"),
+        ("my pending", "Pending"),
+        ("I need a person", "NeedsPerson"),
+    ]);
+}

@@ -1,0 +1,249 @@
+//! All that is known about one proposed step, and what is still lacking.
+
+use govexe_config::{System, sheets};
+use govexe_core::{
+    Field, ProjectId, Text, TxHash,
+    adapter::{self, Query},
+    catalogue::AgentRole,
+    evidence::{Entry, Metadata, Nature},
+    record::{Fact, Facts, Source, Value},
+    rules::Edge,
+};
+use govexe_tools::{
+    audit::{Books, ReadBooks},
+    chat::Block,
+    rules::{ListPreconditions, Preconditions},
+};
+
+use super::{
+    items::{self, Item},
+    reader::{self, Document, Lookup, Sheet},
+};
+use crate::{
+    cards,
+    conversation::{Answer, Conversation},
+    halt::Halt,
+    language::statements,
+};
+
+const ROLE: AgentRole = AgentRole::Verifier;
+
+/// The most items in one record.
+pub const MAX_ITEMS: usize = 100;
+
+/// The step that is proposed.
+pub struct Subject {
+    pub edge: Edge,
+    pub version: u32,
+    /// The project, and the transaction that holds its state. A Create has them once reserved.
+    pub page: Option<(ProjectId, TxHash)>,
+    /// The project whose anchored history the step builds on.
+    pub history: Option<ProjectId>,
+    pub cites: Option<TxHash>,
+}
+
+/// What the official has sent, in any order and over any number of messages.
+#[derive(Default)]
+pub struct Evidence {
+    unread: Vec<Answer>,
+    documents: Vec<Document>,
+    statements: Vec<Sheet>,
+}
+
+pub struct Dossier {
+    pub subject: Subject,
+    pub rules: Preconditions,
+    pub books: Books,
+    pub items: Vec<Item>,
+    pub tender: Lookup,
+    /// The documents and the systems' answers, for the manifest.
+    pub entries: Vec<Entry>,
+    /// Documents that were taken for a class which they were not recognised as.
+    pub assumed: Vec<Text>,
+    /// What could not be read or understood in the latest message.
+    troubles: Vec<Text>,
+}
+
+impl From<Answer> for Evidence {
+    fn from(request: Answer) -> Self {
+        Self { unread: vec![request], ..Self::default() }
+    }
+}
+
+impl Evidence {
+    pub fn hear(&mut self, answer: Answer) {
+        self.unread.push(answer);
+    }
+
+    /// Reads the messages that have come, and returns what was wrong with them.
+    async fn read(
+        &mut self,
+        talk: &Conversation,
+        rules: &Preconditions,
+        version: u32,
+    ) -> Result<Vec<Text>, Halt> {
+        let mut troubles = Vec::new();
+        for Answer { message, utterance } in std::mem::take(&mut self.unread) {
+            let stated = statements(&utterance, &rules.fields, &talk.service.notation);
+            let mut stated = stated.map_err(|trouble| troubles.push(trouble)).unwrap_or_default();
+            if let (Some(reason), Ok(name)) = (utterance.reason, "reason".parse()) {
+                stated.sheets.push([(name, Value::Text(reason))].into());
+            }
+            for (values, role) in stated
+                .sheets
+                .into_iter()
+                .zip(talk.service.official.roles.first().into_iter().cycle())
+            {
+                let source = Source::Person { role: role.clone() };
+                let fact = |(name, value)| (name, Fact { value, source: source.clone() });
+                self.statements.push(Sheet {
+                    facts: values.into_iter().map(fact).collect(),
+                    ..Sheet::default()
+                });
+            }
+            let mut files = message.attachments;
+            for number in stated.documents {
+                files.extend(
+                    reader::fetch_document(talk, number).await?.map_err(|it| troubles.push(it)),
+                );
+            }
+            for file in files {
+                if self.documents.iter().all(|known| known.file.hash != file.hash) {
+                    let document = reader::read(talk, file, version).await?;
+                    self.documents.extend(document.map_err(|trouble| troubles.push(trouble)));
+                }
+            }
+        }
+        Ok(troubles)
+    }
+}
+
+impl Dossier {
+    pub async fn gather(
+        talk: &Conversation,
+        subject: Subject,
+        evidence: &mut Evidence,
+    ) -> Result<Self, Halt> {
+        let (version, kind, to) = (subject.version, subject.edge.kind.clone(), subject.edge.to);
+        let rules = talk.call(ROLE, ListPreconditions { version, kind, to }).await?;
+        let troubles = evidence.read(talk, &rules, version).await?;
+        let books = match subject.history.clone() {
+            Some(project) => {
+                talk.call(
+                    ROLE,
+                    ReadBooks { project, as_of: None, detail_of: vec![], without: None },
+                )
+                .await?
+            }
+            None => Books::default(),
+        };
+        let (items, entries, assumed) = Default::default();
+        let mut dossier =
+            Self { subject, rules, books, items, tender: Lookup::Off, entries, assumed, troubles };
+
+        let mut sources = dossier.file(&evidence.documents);
+        sources.extend(evidence.statements.iter().cloned().chain(dossier.fallbacks()));
+        dossier.assemble(&sources);
+        let tender = dossier.items.iter().find_map(|item| item.text("tender")).map(str::to_owned);
+        if let Some(number) =
+            tender.filter(|_| dossier.rules.step.systems.contains(&System::Tender))
+        {
+            let query = Query::Tender { number };
+            dossier.tender =
+                reader::look_up(talk, System::Tender, query, &mut dossier.entries).await?;
+        }
+        if let Lookup::Found { answer: adapter::Answer::Tender(tender), source } = &dossier.tender {
+            sources.extend(reader::tender_sheets(tender, source));
+            dossier.assemble(&sources);
+        }
+        if dossier.items.len() > MAX_ITEMS {
+            return Err(Halt::because(say!("too-many-items", most = MAX_ITEMS)));
+        }
+        Ok(dossier)
+    }
+
+    /// The question to ask, if the step cannot be checked yet.
+    pub fn lacks(&self) -> Option<Vec<Block>> {
+        let mut lines = self.troubles.clone();
+        for item in &self.items {
+            let has = |class: &&Field| item.sheets.iter().any(|sheet| sheet.name == class.as_str());
+            let classes = self.rules.step.documents.iter().filter(|class| !has(class));
+            let documents: Vec<_> = classes.map(|class| self.class(class.as_str())).collect();
+            // What a missing document would say is not asked for separately.
+            let will_be_read = |sources: &Vec<String>| !documents.is_empty() && !sources.is_empty();
+            let facts = self.rules.fields.iter().filter(|field| {
+                let sources = self.rules.step.facts.get(&field.name);
+                !item.facts.contains_key(&field.name) && sources.is_some_and(|it| !will_be_read(it))
+            });
+            let facts: Vec<_> = facts.collect();
+            lines.extend(cards::lacking(item, self.items.len() > 1, documents, &facts));
+        }
+        if let (Lookup::Down { system, detail }, false) = (&self.tender, lines.is_empty()) {
+            lines.insert(0, say!("system-down", system = system, detail = detail));
+        }
+        Some(lines.into_iter().map(Block::Line).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+    }
+
+    pub fn title(&self) -> &str {
+        let stated = self.items.first().and_then(|item| item.text("title"));
+        stated.or_else(|| self.books.facts.get("title")?.value.as_text()).unwrap_or_default()
+    }
+
+    pub fn label(&self, field: &Field) -> Text {
+        let spec = self.rules.fields.iter().find(|spec| spec.name == *field);
+        spec.map_or_else(|| Text::verbatim(field), |spec| spec.label.clone())
+    }
+
+    pub fn class(&self, name: &str) -> Text {
+        self.rules.classes.get(name).cloned().unwrap_or_else(|| say!("a-document"))
+    }
+
+    fn assemble(&mut self, sources: &[Sheet]) {
+        self.items = items::assemble(&self.rules, sources, |contract| {
+            self.books.accounts.0.contains_key(contract)
+        });
+    }
+
+    /// Lists the documents as evidence. One of no known class stands for a class that is missing.
+    fn file(&mut self, documents: &[Document]) -> Vec<Sheet> {
+        let is_there = |class: &Field| documents.iter().any(|it| it.sheet.name == class.as_str());
+        let mut missing = self.rules.step.documents.iter().filter(|class| !is_there(class));
+        let mut sheets = Vec::new();
+        for Document { file, sheet } in documents {
+            let mut sheet = sheet.clone();
+            if sheet.name.is_empty() {
+                let class = missing.next();
+                sheet.name = class.map_or("document", Field::as_str).to_owned();
+                let taken_for = class.and_then(|class| self.rules.classes.get(class));
+                self.assumed.extend(
+                    taken_for.map(|it| say!("class-assumed", file = file.name, class = it)),
+                );
+            }
+            let metadata = Metadata { nature: Nature::Document };
+            self.entries.push(Entry { label: sheet.name.clone(), hash: file.hash, metadata });
+            sheets.push(sheet);
+        }
+        sheets
+    }
+
+    fn fallbacks(&self) -> [Sheet; 2] {
+        let sheet = |name: &str, source: Source, values: Vec<(&str, Value)>| {
+            let fact = |(name, value): (&str, Value)| {
+                Some((name.parse().ok()?, Fact { value, source: source.clone() }))
+            };
+            let facts: Facts = values.into_iter().filter_map(fact).collect();
+            Sheet { name: name.to_owned(), facts, ..Sheet::default() }
+        };
+        let anchored = self.books.facts.iter().filter(|(name, _)| name.as_str() != "contract");
+        let mut history: Vec<_> =
+            anchored.map(|(name, fact)| (name.as_str(), fact.value.clone())).collect();
+        if let [only] = self.books.accounts.0.keys().collect::<Vec<_>>()[..] {
+            history.push(("contract", Value::Text(only.clone())));
+        }
+        let today = vec![("date", Value::Date(self.rules.today))];
+        [
+            sheet(sheets::HISTORY, Source::History, history),
+            sheet(sheets::TODAY, Source::Today, today),
+        ]
+    }
+}

@@ -1,0 +1,153 @@
+//! Sorts what each source says into the items of a record, and picks each fact's value.
+
+use std::collections::BTreeMap;
+
+use govexe_config::{FieldSpec, sheets};
+use govexe_core::{
+    Field, Text,
+    record::{Fact, Facts, Source, Value, ValueType},
+};
+use govexe_tools::rules::Preconditions;
+
+use super::reader::Sheet;
+
+#[derive(Debug, Clone, Default)]
+pub struct Item {
+    pub facts: Facts,
+    /// The sources that speak of this item.
+    pub sheets: Vec<Sheet>,
+    /// A fact, and the other value that some source gives for it.
+    pub disagreements: Vec<(Field, Fact)>,
+    pub doubts: Vec<(Field, Text)>,
+}
+
+impl Item {
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.facts.get(name).map(|fact| &fact.value)
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.value(name)?.as_text()
+    }
+
+    pub fn number(&self, name: &str) -> Option<i32> {
+        self.value(name)?.as_number()
+    }
+}
+
+/// One source's value for a fact.
+struct Candidate<'a> {
+    /// Lower is better: a person, then the policy's sources in order.
+    rank: usize,
+    fact: Fact,
+    doubt: Option<&'a Text>,
+}
+
+type Identity = BTreeMap<Field, Value>;
+
+/// `is_recorded` tells the contracts that the project already has.
+pub fn assemble(
+    rules: &Preconditions,
+    sources: &[Sheet],
+    is_recorded: impl Fn(&str) -> bool,
+) -> Vec<Item> {
+    let mut keyed: Vec<_> = sources.iter().map(|sheet| (identity(rules, sheet), sheet)).collect();
+    // The system's list of contracts comes last: it adds items only if nobody has named any.
+    keyed.sort_by_key(|(key, sheet)| {
+        (key.is_empty(), sheet.name == sheets::AWARDED, usize::MAX - key.len())
+    });
+    let any_named =
+        keyed.iter().any(|(key, sheet)| !key.is_empty() && sheet.name != sheets::AWARDED);
+
+    let mut groups = Vec::<(Identity, Vec<&Sheet>)>::new();
+    for (key, sheet) in keyed {
+        let is_listed = sheet.name == sheets::AWARDED;
+        if is_listed && key.is_empty() {
+            continue;
+        }
+        let agrees = |known: &Identity| {
+            key.iter().all(|(name, it)| known.get(name).is_none_or(|known| known == it))
+        };
+        let mut joined = false;
+        for (known, members) in groups.iter_mut().filter(|(known, _)| agrees(known)) {
+            known.extend(key.clone());
+            members.push(sheet);
+            joined = true;
+        }
+        let recorded = key.get("contract").and_then(Value::as_text).is_some_and(&is_recorded);
+        if !(joined || (is_listed && (any_named || recorded))) {
+            groups.push((key, vec![sheet]));
+        }
+    }
+    groups.into_iter().map(|(_, members)| item(rules, &members)).collect()
+}
+
+fn identity(rules: &Preconditions, sheet: &Sheet) -> Identity {
+    let fields = rules.fields.iter().filter(|it| rules.step.identity.contains(&it.name));
+    let value =
+        |field: &FieldSpec| Some((field.name.clone(), candidate(rules, field, sheet)?.fact.value));
+    if is_fallback(sheet) { Identity::new() } else { fields.filter_map(value).collect() }
+}
+
+/// What the project had before, and today's date, fill gaps and contradict nothing.
+fn is_fallback(sheet: &Sheet) -> bool {
+    [sheets::HISTORY, sheets::TODAY].contains(&sheet.name.as_str())
+}
+
+fn item(rules: &Preconditions, members: &[&Sheet]) -> Item {
+    let mut item = Item { sheets: members.iter().copied().cloned().collect(), ..Item::default() };
+    for field in &rules.fields {
+        // Reversed, so that of two statements by a person the later one stands.
+        let mut candidates: Vec<_> =
+            members.iter().rev().filter_map(|it| candidate(rules, field, it)).collect();
+        candidates.sort_by_key(|candidate| candidate.rank);
+        let [best, others @ ..] = &candidates[..] else { continue };
+        let contradicts = |other: &&Candidate| {
+            other.fact.value != best.fact.value && comparable(field, best, other)
+        };
+        item.disagreements.extend(
+            others.iter().find(contradicts).map(|it| (field.name.clone(), it.fact.clone())),
+        );
+        let bears_out = |other: &Candidate| {
+            other.fact.value == best.fact.value
+                && matches!(other.fact.source, Source::System { .. })
+        };
+        let doubt = best.doubt.filter(|_| !others.iter().any(bears_out));
+        item.doubts.extend(doubt.map(|doubt| (field.name.clone(), doubt.clone())));
+        item.facts.insert(field.name.clone(), best.fact.clone());
+    }
+    item
+}
+
+/// Two spellings of a name, or the dates of two different papers, are no disagreement.
+fn comparable(field: &FieldSpec, best: &Candidate, other: &Candidate) -> bool {
+    let speaks =
+        !matches!(other.fact.source, Source::History | Source::Today | Source::Person { .. });
+    speaks
+        && match field.value_type {
+            ValueType::Text => field.identifier,
+            ValueType::Date => best.rank == 0,
+            ValueType::Number | ValueType::Money => true,
+        }
+}
+
+fn candidate<'a>(
+    rules: &Preconditions,
+    field: &FieldSpec,
+    sheet: &'a Sheet,
+) -> Option<Candidate<'a>> {
+    let (rank, column) = if sheet.name.is_empty() {
+        (0, field.name.as_str())
+    } else {
+        let (_, sources) = rules.step.sources().find(|(name, _)| **name == field.name)?;
+        let columns = sources.iter().map(|it| it.strip_prefix(&sheet.name)?.strip_prefix('.'));
+        (1..)
+            .zip(columns)
+            .find_map(|(rank, it)| Some((rank, it.filter(|it| sheet.facts.contains_key(*it))?)))?
+    };
+    let mut fact = sheet.facts.get(column)?.clone();
+    if let (Value::Text(text), true) = (&mut fact.value, field.identifier) {
+        *text = text.split_whitespace().collect::<String>().to_uppercase();
+    }
+    Some(Candidate { rank, fact, doubt: sheet.doubts.get(column) })
+}

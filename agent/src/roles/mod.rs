@@ -1,0 +1,12 @@
+//! The agent's roles. The gate holds each to its own tools.
+
+pub mod auditor;
+pub mod clerk;
+pub mod composer;
+pub mod courier;
+pub mod dossier;
+pub mod items;
+pub mod proposal;
+pub mod reader;
+pub mod scope;
+pub mod verifier;

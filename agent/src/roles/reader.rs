@@ -1,0 +1,157 @@
+//! The Reader: typed values from documents and systems, each with where it came from.
+
+use std::collections::BTreeMap;
+
+use govexe_config::{System, sheets};
+use govexe_core::{
+    Digest, Field, Text,
+    adapter::{Answer, Query, Tender},
+    catalogue::{AgentRole, Failure},
+    evidence::{Entry, Metadata, Nature},
+    record::{Fact, Facts, Source},
+};
+use govexe_reading::{Method, confirm};
+use govexe_tools::{
+    chat::Attachment,
+    reader::{Extract, Extracted, Extraction, Fetch},
+};
+
+use crate::{conversation::Conversation, halt::Halt};
+
+const ROLE: AgentRole = AgentRole::Reader;
+
+/// What one source says, under that source's own names.
+#[derive(Debug, Clone, Default)]
+pub struct Sheet {
+    /// A class of document, or one of [`sheets`]. Empty for what a person states.
+    pub name: String,
+    pub facts: Facts,
+    /// Why a value needs the word of a system or a person.
+    pub doubts: BTreeMap<Field, Text>,
+}
+
+pub struct Document {
+    pub file: Attachment,
+    /// Its name is empty if no class was recognised.
+    pub sheet: Sheet,
+}
+
+/// What the systems of one kind said.
+pub enum Lookup {
+    /// The deployment has none.
+    Off,
+    Found {
+        answer: Answer,
+        source: Source,
+    },
+    NotFound,
+    /// One could not answer, so the thing may exist after all.
+    Down {
+        system: String,
+        detail: String,
+    },
+}
+
+/// Reads a document, or says why it cannot be read.
+pub async fn read(
+    talk: &Conversation,
+    file: Attachment,
+    version: u32,
+) -> Result<Result<Document, Text>, Halt> {
+    Ok(match talk.call(ROLE, Extract { document: file.hash, version }).await? {
+        Extraction::Read(extracted) => {
+            Ok(Document { sheet: confirmed(file.hash, *extracted), file })
+        }
+        Extraction::Unreadable(cause) => {
+            Err(say!("unreadable-file", file = file.name, cause = cause))
+        }
+    })
+}
+
+/// Keeps only the values that their quotes bear out, as read again from the page.
+fn confirmed(document: Digest, Extracted { reading, schema, notation, pages }: Extracted) -> Sheet {
+    let name = reading.class.map(|class| class.to_string()).unwrap_or_default();
+    let mut sheet = Sheet { name, ..Sheet::default() };
+    for (field, claimed) in reading.findings {
+        let check =
+            |schema| confirm(&claimed.claim, Method::Pattern, schema, &pages, &notation).ok();
+        let Some(finding) = schema.get(&field).and_then(check) else { continue };
+        if !finding.doubts.is_empty() {
+            sheet.doubts.insert(
+                field.clone(),
+                Text::join(finding.doubts.into_iter().map(Text::from), "; "),
+            );
+        }
+        let source = Source::Pattern { document, page: finding.claim.page };
+        sheet.facts.insert(field, Fact { value: finding.value, source });
+    }
+    sheet
+}
+
+/// Asks each system of a kind until one has it. Every answer joins the evidence.
+pub async fn look_up(
+    talk: &Conversation,
+    kind: System,
+    query: Query,
+    evidence: &mut Vec<Entry>,
+) -> Result<Lookup, Halt> {
+    let mut outcome = Lookup::Off;
+    for system in talk.service.systems.get(&kind).into_iter().flatten().cloned() {
+        let fetched =
+            match talk.call(ROLE, Fetch { system: system.clone(), query: query.clone() }).await {
+                Ok(fetched) => fetched,
+                Err(Halt::Failed(Failure::Unavailable { detail } | Failure::Broken { detail })) => {
+                    outcome = Lookup::Down { system, detail };
+                    continue;
+                }
+                Err(halt) => return Err(halt),
+            };
+        let metadata = Metadata { nature: Nature::SystemAnswer };
+        evidence.push(Entry { label: system.clone(), hash: fetched.stored, metadata });
+        if fetched.answer != Answer::NotFound {
+            let source = Source::System { adapter: system, answer: fetched.stored };
+            return Ok(Lookup::Found { answer: fetched.answer, source });
+        }
+        if matches!(outcome, Lookup::Off) {
+            outcome = Lookup::NotFound;
+        }
+    }
+    Ok(outcome)
+}
+
+/// Fetches an official document by its number, or says why not.
+pub async fn fetch_document(
+    talk: &Conversation,
+    number: String,
+) -> Result<Result<Attachment, Text>, Halt> {
+    let query = Query::Document { number: number.clone() };
+    Ok(match look_up(talk, System::Documents, query, &mut Vec::new()).await? {
+        Lookup::Found { answer: Answer::Document { name, hash }, .. } => {
+            Ok(Attachment { name, hash })
+        }
+        Lookup::Off => Err(say!("no-document-registry", number = number)),
+        Lookup::Down { system, detail } => {
+            Err(say!("system-down", system = system, detail = detail))
+        }
+        _ => Err(say!("no-such-document", number = number)),
+    })
+}
+
+/// A procedure's own sheet, and one for each of its contracts.
+pub fn tender_sheets(tender: &Tender, source: &Source) -> Vec<Sheet> {
+    fn sheet<T>(name: &str, columns: &[sheets::Column<T>], row: &T, source: &Source) -> Sheet {
+        let fact = |(column, _, read): &sheets::Column<T>| {
+            Some((column.parse().ok()?, Fact { value: read(row)?, source: source.clone() }))
+        };
+        Sheet {
+            name: name.to_owned(),
+            facts: columns.iter().filter_map(fact).collect(),
+            ..Sheet::default()
+        }
+    }
+    let awarded = tender
+        .contracts
+        .iter()
+        .map(|it| sheet(sheets::AWARDED, &sheets::AWARDED_COLUMNS, it, source));
+    awarded.chain([sheet(sheets::TENDER, &sheets::TENDER_COLUMNS, tender, source)]).collect()
+}

@@ -1,0 +1,45 @@
+//! What a jurisdiction writes: its rules, and how they are read, checked and evaluated.
+//!
+//! This crate does no I/O, so that the agent component evaluates the same rules that
+//! `govexe config check` reads.
+
+mod deployment;
+mod folder;
+mod graph;
+mod lint;
+mod policy;
+mod rule;
+mod service;
+pub mod sheets;
+mod states;
+#[cfg(test)]
+mod tests;
+
+use govexe_core::{Digest, rules::Rulebook};
+use govexe_reading::Documents;
+use serde::{Deserialize, Serialize};
+
+pub use self::{
+    deployment::{Dated, Figure, Mandates, Official, Tables},
+    folder::{FILES, Folder, Level, Problem, Sources, schemas},
+    policy::{Builtin, CheckSpec, FieldSpec, Policy, Severity, StepSpec, System},
+    rule::{Evaluator, Scope},
+    service::{Deadlines, Service},
+    states::{KindSpec, Move, States, Words},
+};
+
+/// The rules that are hashed, versioned and locked for each project.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "format", rename = "govexe.configuration/1")]
+pub struct Configuration {
+    pub service: Service,
+    pub states: States,
+    pub policy: Policy,
+    pub documents: Documents,
+}
+
+impl Configuration {
+    pub fn rulebook(&self, version: u32) -> serde_json::Result<Rulebook> {
+        Ok(Rulebook { version, configuration: Digest::of_json(self)?, edges: self.states.edges() })
+    }
+}

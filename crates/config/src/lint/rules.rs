@@ -1,0 +1,85 @@
+//! Problems of a check's expressions. A misspelt name would otherwise be "unknown" for ever.
+
+use cel::{IdedExpr, common::ast::Expr};
+use govexe_core::{Language, accounts::Totals};
+
+use super::Report;
+use crate::{CheckSpec, Folder, rule, sheets};
+
+pub(super) fn lint(folder: &Folder, path: &str, check: &CheckSpec, report: &mut Report) {
+    for (key, source) in [("rule", Some(&check.rule)), ("when", check.when.as_ref())] {
+        let mut names = Vec::new();
+        match source.map(|source| rule::parse(source)) {
+            Some(Ok(expression)) => collect(&expression, &mut names),
+            Some(Err(errors)) => {
+                let cause = errors.errors.first().map(|error| error.msg.as_str());
+                report.error(
+                    format!("{path}.{key}"),
+                    format!("this is not CEL: {}", cause.unwrap_or_default()),
+                );
+            }
+            None => {}
+        }
+        for name in names.iter().filter(|name| !is_known(folder, name)) {
+            report.error(format!("{path}.{key}"), format!("a rule cannot see {name}"));
+        }
+    }
+    for language in [Language::Es, Language::En] {
+        let pieces = check.fix.get(language).split('{').skip(1);
+        let names = pieces.map(|piece| piece.split('}').next().unwrap_or_default());
+        for name in names.filter(|name| !is_known(folder, name)) {
+            report.error(format!("{path}.fix.{language}"), format!("there is no value {{{name}}}"));
+        }
+    }
+}
+
+/// The dotted names in an expression. Those inside a comprehension may be its own, and are left.
+fn collect(expression: &IdedExpr, names: &mut Vec<String>) {
+    match &expression.expr {
+        Expr::Ident(_) | Expr::Select(_) => names.extend(dotted(expression)),
+        Expr::Call(call) => {
+            call.target.as_deref().into_iter().chain(&call.args).for_each(|it| collect(it, names));
+        }
+        Expr::List(list) => list.elements.iter().for_each(|it| collect(it, names)),
+        _ => {}
+    }
+}
+
+fn dotted(expression: &IdedExpr) -> Option<String> {
+    match &expression.expr {
+        Expr::Ident(name) => Some(name.clone()),
+        Expr::Select(select) => Some(format!("{}.{}", dotted(&select.operand)?, select.field)),
+        _ => None,
+    }
+}
+
+fn is_known(folder: &Folder, path: &str) -> bool {
+    let configuration = &folder.configuration;
+    let Some((group, name)) = path.split_once('.') else { return false };
+    let among = |names: &str| names.split(' ').any(|it| it == name);
+    let is_total = Totals::default().named().iter().any(|(total, _)| *total == name);
+    let is_field = configuration.policy.field(name).is_some();
+    match group {
+        "item" | "contract" => is_field,
+        "project" => {
+            is_field || among("contracts open_contracts terminated_contracts unsettled_contracts")
+        }
+        "before" | "after" => {
+            is_total || among("value open extra_days last_certificate provisional_reception")
+        }
+        "totals" => is_total || among("value committed"),
+        "certificate" => among("issued balance"),
+        "invoice" => among("amount paid elsewhere"),
+        "order" => among("used"),
+        "corrected" => among("effect"),
+        "systems" => among("tender accounting"),
+        "deadlines" => among("payment_days warranty_days suspension_days"),
+        "tables" => folder.tables.0.contains_key(name),
+        "today" | "tender" | "awarded" => sheets::source_type(configuration, path).is_some(),
+        "documents" => {
+            configuration.documents.classes.contains_key(name)
+                || sheets::source_type(configuration, name).is_some()
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,159 @@
+//! `policy.toml`: the evidence, facts and preconditions of each kind of step.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Field, Kind, Stage, Text,
+    record::{Effect, Light, ValueType},
+};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
+use crate::Words;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Policy {
+    pub steps: BTreeMap<Kind, StepSpec>,
+    pub checks: BTreeMap<Field, CheckSpec>,
+    /// In the order in which facts are shown.
+    pub fields: Vec<FieldSpec>,
+    /// Added to the instructions of a model, by what it is asked for.
+    #[serde(default)]
+    pub prompts: BTreeMap<Field, String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct StepSpec {
+    pub effect: Effect,
+    /// The classes of document without which there is no draft.
+    pub documents: Vec<Field>,
+    /// The systems to consult, where the deployment has them.
+    pub systems: Vec<System>,
+    /// The facts that tell one item of the record from another. With none, there is one item.
+    pub identity: Vec<Field>,
+    /// The facts that each item must have, with their sources, best first. A person may state any.
+    pub facts: BTreeMap<Field, Vec<String>>,
+    pub optional: BTreeMap<Field, Vec<String>>,
+    pub checks: Vec<Field>,
+    /// Replaces this policy on the edges into some stage.
+    pub into: BTreeMap<Stage, StepSpec>,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum System {
+    Tender,
+    Accounting,
+    Documents,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckSpec {
+    /// What holds when the check is green.
+    pub label: Text,
+    pub severity: Severity,
+    /// Whether it is about the whole record, rather than about each item.
+    #[serde(default)]
+    pub once: bool,
+    /// A CEL expression. Where it is false the check does not apply.
+    pub when: Option<String>,
+    /// A CEL expression that is true when all is well.
+    pub rule: String,
+    /// What is wrong and what to do. `{item.amount}` shows a value.
+    pub fix: Text,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    Yellow,
+    Red,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FieldSpec {
+    pub name: Field,
+    #[serde(rename = "type")]
+    pub value_type: ValueType,
+    pub label: Text,
+    /// The phrases after which an official states it.
+    #[serde(default)]
+    pub words: Words,
+    /// An official number, in which case and spaces do not matter.
+    #[serde(default)]
+    pub identifier: bool,
+    /// Could name a person, so it goes in the annex and not in the public record.
+    #[serde(default)]
+    pub private: bool,
+}
+
+/// The checks that no policy can switch off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Builtin {
+    SourcesAgree,
+    ReadingSure,
+    FitsAccounts,
+    HistoryKnown,
+}
+
+impl Builtin {
+    pub fn label(self) -> Text {
+        Text::of(match self {
+            Self::SourcesAgree => ("Las fuentes coinciden", "The sources agree"),
+            Self::ReadingSure => ("La lectura es segura", "The reading is sure"),
+            Self::FitsAccounts => {
+                ("El contrato existe, en esa moneda", "The contract exists, in that currency")
+            }
+            Self::HistoryKnown => {
+                ("Se conocen todos los pasos anteriores", "Every earlier step is known")
+            }
+        })
+    }
+}
+
+impl From<Severity> for Light {
+    fn from(severity: Severity) -> Self {
+        match severity {
+            Severity::Yellow => Self::Yellow,
+            Severity::Red => Self::Red,
+        }
+    }
+}
+
+impl StepSpec {
+    /// Each fact, required or not, with its sources.
+    pub fn sources(&self) -> impl Iterator<Item = (&Field, &Vec<String>)> {
+        self.facts.iter().chain(&self.optional)
+    }
+
+    pub fn has_fact(&self, name: &str) -> bool {
+        self.facts.contains_key(name) || self.optional.contains_key(name)
+    }
+}
+
+impl Policy {
+    pub fn step(&self, kind: &Kind, to: Stage) -> Option<&StepSpec> {
+        self.steps.get(kind).map(|step| step.into.get(&to).unwrap_or(step))
+    }
+
+    pub fn field(&self, name: &str) -> Option<&FieldSpec> {
+        self.fields.iter().find(|field| field.name.as_str() == name)
+    }
+
+    /// The label of a configured or a built-in check.
+    pub fn check_label(&self, name: &Field) -> Text {
+        match (self.checks.get(name), name.as_str().parse::<Builtin>()) {
+            (_, Ok(builtin)) => builtin.label(),
+            (Some(check), _) => check.label.clone(),
+            (None, _) => Text::verbatim(name),
+        }
+    }
+}

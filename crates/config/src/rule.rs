@@ -1,0 +1,161 @@
+//! Preconditions in CEL, and the values that they see.
+//!
+//! Money enters as whole cents and dates as day numbers. A rule that needs a value which is
+//! absent has no result, and that is never taken for green.
+
+use std::collections::BTreeMap;
+
+use cel::{Context, IdedExpr, parser::PrattParser};
+use govexe_core::{
+    Currency, Text,
+    record::{Facts, Light, Value},
+};
+use serde::Serialize;
+
+use crate::CheckSpec;
+
+/// The values of one item or record, each under a name such as `item.amount`.
+#[derive(Debug, Clone, Default)]
+pub struct Scope {
+    groups: BTreeMap<String, BTreeMap<String, Term>>,
+    documents: BTreeMap<String, BTreeMap<String, Term>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Term {
+    Value(Value),
+    Flag(bool),
+}
+
+/// The names that begin a rule's variables.
+pub const GROUPS: [&str; 16] = [
+    "item",
+    "before",
+    "after",
+    "contract",
+    "certificate",
+    "invoice",
+    "order",
+    "corrected",
+    "project",
+    "totals",
+    "today",
+    "tables",
+    "deadlines",
+    "systems",
+    "tender",
+    "awarded",
+];
+
+impl Scope {
+    pub fn set(&mut self, group: &str, name: &str, value: Value) {
+        self.groups
+            .entry(group.to_owned())
+            .or_default()
+            .insert(name.to_owned(), Term::Value(value));
+    }
+
+    pub fn flag(&mut self, group: &str, name: &str, holds: bool) {
+        self.groups.entry(group.to_owned()).or_default().insert(name.to_owned(), Term::Flag(holds));
+    }
+
+    pub fn set_all(&mut self, group: &str, facts: &Facts) {
+        facts.iter().for_each(|(name, fact)| self.set(group, name.as_str(), fact.value.clone()));
+    }
+
+    /// Makes `documents.CLASS` present, with what was read in it.
+    pub fn set_document(&mut self, class: &str, facts: &Facts) {
+        let terms =
+            facts.iter().map(|(name, it)| (name.to_string(), Term::Value(it.value.clone())));
+        self.documents.entry(class.to_owned()).or_default().extend(terms);
+    }
+
+    /// Fills each `{group.name}` of a message.
+    pub fn fill(&self, message: &Text) -> Text {
+        Text::new(|language| {
+            let mut pieces = message.get(language).split('{');
+            let mut filled = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                let (path, rest) = piece.split_once('}').unwrap_or((piece, ""));
+                let term = path
+                    .split_once('.')
+                    .and_then(|(group, name)| self.groups.get(group)?.get(name));
+                match term {
+                    Some(Term::Value(value)) => filled.push_str(Text::from(value).get(language)),
+                    _ => filled.push('?'),
+                }
+                filled.push_str(rest);
+            }
+            filled
+        })
+    }
+}
+
+/// A term as CEL takes it.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Plain<'a> {
+    Whole(i64),
+    Text(&'a str),
+    Flag(bool),
+}
+
+/// Leaves out money in any other currency, so that two currencies are never compared.
+fn plain(terms: &BTreeMap<String, Term>, currency: Currency) -> BTreeMap<&str, Plain<'_>> {
+    let convert = |term| {
+        Some(match term {
+            &Term::Flag(holds) => Plain::Flag(holds),
+            Term::Value(Value::Text(text)) => Plain::Text(text),
+            Term::Value(Value::Number(number)) => Plain::Whole((*number).into()),
+            Term::Value(Value::Date(date)) => Plain::Whole(date.day_number()),
+            Term::Value(Value::Money(money)) if money.currency == currency => {
+                Plain::Whole(money.amount.cents().try_into().ok()?)
+            }
+            Term::Value(Value::Money(_)) => return None,
+        })
+    };
+    terms.iter().filter_map(|(name, term)| Some((name.as_str(), convert(term)?))).collect()
+}
+
+/// Evaluates checks. It is worth keeping, since it holds CEL's standard library.
+#[derive(Default)]
+pub struct Evaluator(Context<'static, 'static>);
+
+impl Evaluator {
+    /// The light of each check on one scope, or nothing for a check that does not apply.
+    pub fn lights<'a>(
+        &self,
+        checks: impl IntoIterator<Item = &'a CheckSpec>,
+        scope: &Scope,
+        currency: Currency,
+    ) -> Vec<Option<Light>> {
+        let mut context = self.0.new_inner_scope();
+        let empty = BTreeMap::new();
+        // Maps of strings and integers always convert.
+        for group in GROUPS {
+            let terms = scope.groups.get(group).unwrap_or(&empty);
+            let _ = context.add_variable(group, plain(terms, currency));
+        }
+        let documents =
+            scope.documents.iter().map(|(class, terms)| (class, plain(terms, currency)));
+        let _ = context.add_variable("documents", documents.collect::<BTreeMap<_, _>>());
+
+        let holds = |source: &str| match context.resolve(&parse(source).ok()?) {
+            Ok(cel::Value::Bool(holds)) => Some(holds),
+            _ => None,
+        };
+        let light = |check: &CheckSpec| match check.when.as_deref().map_or(Some(true), holds) {
+            Some(false) => None,
+            applies => Some(match applies.and_then(|_| holds(&check.rule)) {
+                Some(true) => Light::Green,
+                Some(false) => check.severity.into(),
+                None => Light::Unknown,
+            }),
+        };
+        checks.into_iter().map(light).collect()
+    }
+}
+
+pub(crate) fn parse(source: &str) -> Result<IdedExpr, cel::ParseErrors> {
+    PrattParser::new().parse(source)
+}

@@ -1,0 +1,102 @@
+//! `states.toml`: the roles, and each kind of step with its edges and quorums.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{Action, Kind, Language, Role, Stage, Text, rules::Edge};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct States {
+    pub roles: BTreeMap<Role, Text>,
+    pub kinds: BTreeMap<Kind, KindSpec>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KindSpec {
+    pub label: Text,
+    pub action: Action,
+    /// The moves from one stage to another. A Create's have no `from`.
+    #[serde(default)]
+    pub edges: Vec<Move>,
+    /// The stages in which it happens without leaving them.
+    #[serde(default)]
+    pub within: Vec<Stage>,
+    /// How many holders of each role must sign.
+    pub quorums: BTreeMap<Role, u8>,
+    /// Phrases that ask for it.
+    #[serde(default)]
+    pub verbs: Words,
+    /// Phrases that name it.
+    #[serde(default)]
+    pub nouns: Words,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Move {
+    pub from: Option<Stage>,
+    pub to: Stage,
+}
+
+/// Phrases as officials type them. Accents and case do not matter; a final `*` is any ending.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Words {
+    pub es: Vec<String>,
+    pub en: Vec<String>,
+}
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = (Language, &str)> {
+        let es = self.es.iter().map(|phrase| (Language::Es, phrase.as_str()));
+        es.chain(self.en.iter().map(|phrase| (Language::En, phrase.as_str())))
+    }
+}
+
+impl KindSpec {
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        let stays = self.within.iter().map(|&stage| Move { from: Some(stage), to: stage });
+        self.edges.iter().copied().chain(stays)
+    }
+}
+
+impl States {
+    /// Every edge. A Create past Mandate also gets the quorums of the steps that it skips.
+    pub fn edges(&self) -> Vec<Edge> {
+        let declared: Vec<_> = self.declared_edges().collect();
+        let mut edges = declared.clone();
+        for edge in edges.iter_mut().filter(|edge| edge.from.is_none() && edge.to > Stage::Mandate)
+        {
+            let to = edge.to;
+            let skipped = declared.iter().filter(|other| match other.from {
+                None => other.to == Stage::Mandate,
+                Some(from) => from < other.to && other.to <= to,
+            });
+            for (role, &count) in skipped.flat_map(|other| &other.quorums) {
+                let needed = edge.quorums.entry(role.clone()).or_default();
+                *needed = count.max(*needed);
+            }
+        }
+        edges
+    }
+
+    /// Whether a role signs anything. One that does not may only read.
+    pub fn signs(&self, role: &Role) -> bool {
+        self.kinds.values().any(|kind| kind.quorums.contains_key(role))
+    }
+
+    fn declared_edges(&self) -> impl Iterator<Item = Edge> {
+        self.kinds.iter().flat_map(|(kind, spec)| {
+            spec.moves().map(|Move { from, to }| Edge {
+                action: spec.action,
+                from,
+                to,
+                kind: kind.clone(),
+                quorums: spec.quorums.clone(),
+            })
+        })
+    }
+}

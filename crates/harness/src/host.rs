@@ -1,0 +1,57 @@
+//! What the harness asks of the program that embeds it.
+
+use async_trait::async_trait;
+use govexe_core::{
+    Digest, ProjectId, SessionId, Timestamp,
+    catalogue::{Failure, ToolSpec},
+    journal::End,
+};
+use serde_json::value::RawValue;
+
+use crate::gate::Standing;
+
+#[derive(Debug, Clone)]
+pub struct SessionInfo {
+    pub id: SessionId,
+    pub component: Digest,
+    /// The official for whom the session acts.
+    pub principal: String,
+    /// The one project that the session may change, fixed by the first call that names one.
+    pub project: Option<ProjectId>,
+    pub started: Timestamp,
+}
+
+/// A call that the gate has let through and the journal holds.
+#[derive(Debug, Clone)]
+pub struct Invocation {
+    pub session: SessionInfo,
+    /// The step that made the call.
+    pub position: u32,
+    pub id: u32,
+    pub tool: String,
+    pub input: Box<RawValue>,
+}
+
+#[derive(Debug)]
+pub struct Reply {
+    /// For the agent, and for the step's private payload.
+    pub body: Box<RawValue>,
+    /// For the public entry. A `tokens` number in it counts against the session's limit.
+    pub disclosed: Option<serde_json::Value>,
+}
+
+#[async_trait]
+pub trait Host: Send + Sync + 'static {
+    /// The component on which new sessions start.
+    fn component(&self) -> Digest;
+
+    fn tool(&self, name: &str) -> Option<ToolSpec>;
+
+    fn standing(&self, session: &SessionInfo, tool: &str) -> Standing;
+
+    /// Runs a tool. After a crash the same invocation may come again.
+    async fn call(&self, invocation: Invocation) -> Result<Reply, Failure>;
+
+    /// Frees what a session held, and tells a person if it was halted. May come again too.
+    async fn ended(&self, session: &SessionInfo, end: End) -> anyhow::Result<()>;
+}

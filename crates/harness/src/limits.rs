@@ -1,0 +1,32 @@
+//! How much one agent session may use before it is halted and handed to a person.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    /// Tool and model calls in the whole session.
+    pub calls: u32,
+    /// Model tokens in the whole session.
+    pub tokens: u64,
+    /// Time from a message or a notice until the session waits for the next.
+    pub working_seconds: u64,
+    /// WASM instructions for one event, roughly.
+    pub fuel: u64,
+    pub memory_mib: usize,
+    /// How long a session may prepare and submit.
+    pub grant_days: u16,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            calls: 2_000,
+            tokens: 500_000,
+            working_seconds: 1_800,
+            fuel: 5_000_000_000,
+            memory_mib: 256,
+            grant_days: 120,
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The WASM side: a deterministic engine, and instances that import nothing.
+
+use govexe_core::{
+    Digest, Timestamp,
+    journal::{End, EventKind},
+};
+use wasmtime::{
+    Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder, Trap,
+    component::{Component, Linker},
+};
+
+use self::bindings::exports::govexe::agent::session as wit;
+use crate::Limits;
+
+mod bindings {
+    wasmtime::component::bindgen!({ path: "../../agent/wit", world: "agent" });
+}
+
+pub(crate) use wit::{Call, Step as Output};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the agent component cannot run: {0:#}")]
+pub struct RuntimeError(wasmtime::Error);
+
+#[derive(Clone)]
+pub struct Runtime {
+    engine: Engine,
+}
+
+/// A compiled component.
+#[derive(Clone)]
+pub struct Agent {
+    hash: Digest,
+    ready: bindings::AgentPre<StoreLimits>,
+}
+
+/// One session's memory.
+pub(crate) struct Instance {
+    store: Store<StoreLimits>,
+    exports: bindings::Agent,
+}
+
+impl Runtime {
+    pub fn new() -> Result<Self, RuntimeError> {
+        let mut config = Config::new();
+        config
+            .consume_fuel(true)
+            .cranelift_nan_canonicalization(true)
+            .relaxed_simd_deterministic(true)
+            // Compiling takes seconds. A user with no cache folder only waits longer.
+            .cache(Cache::new(CacheConfig::new()).ok());
+        Engine::new(&config).map(|engine| Self { engine }).map_err(RuntimeError)
+    }
+
+    /// Compiles a component. The linker is empty, so one that imports anything is refused.
+    pub fn compile(&self, bytes: &[u8]) -> Result<Agent, RuntimeError> {
+        Component::from_binary(&self.engine, bytes)
+            .and_then(|component| Linker::new(&self.engine).instantiate_pre(&component))
+            .and_then(bindings::AgentPre::new)
+            .map(|ready| Agent { hash: Digest::of(bytes), ready })
+            .map_err(RuntimeError)
+    }
+}
+
+impl Agent {
+    pub fn hash(&self) -> Digest {
+        self.hash
+    }
+
+    pub(crate) fn instantiate(&self, limits: &Limits) -> Result<Instance, RuntimeError> {
+        let caps = StoreLimitsBuilder::new()
+            .memory_size(limits.memory_mib << 20)
+            .memories(1)
+            .table_elements(100_000)
+            .tables(4)
+            .trap_on_grow_failure(true);
+        let mut store = Store::new(self.ready.engine(), caps.build());
+        store.limiter(|caps| caps);
+        store.set_fuel(limits.fuel).map_err(RuntimeError)?;
+        let exports = self.ready.instantiate(&mut store).map_err(RuntimeError)?;
+        Ok(Instance { store, exports })
+    }
+}
+
+/// An event as the component takes it.
+#[derive(Clone, Copy)]
+pub(crate) struct Event<'a> {
+    pub at: Timestamp,
+    pub kind: EventKind,
+    pub answers: Option<u32>,
+    pub body: &'a str,
+}
+
+impl Instance {
+    pub(crate) fn handle(&mut self, event: Event, fuel: u64) -> Result<Output, End> {
+        let event = wit::Event {
+            at: event.at.0.as_millisecond(),
+            kind: match event.kind {
+                EventKind::Message => wit::EventKind::Message,
+                EventKind::Reply => wit::EventKind::Reply,
+                EventKind::Failure => wit::EventKind::Failure,
+                EventKind::Notice => wit::EventKind::Notice,
+            },
+            answers: event.answers,
+            body: event.body.to_owned(),
+        };
+        self.store
+            .set_fuel(fuel)
+            .and_then(|()| self.exports.govexe_agent_session().call_handle(&mut self.store, &event))
+            .map_err(|error| match error.downcast_ref() {
+                Some(Trap::OutOfFuel) => End::OutOfFuel,
+                _ => End::Crashed,
+            })
+    }
+}

@@ -1,0 +1,118 @@
+//! `audit.query`: read-only questions to the index. They return totals and matches.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Action, Date, Kind, Money, ProjectId, Role, SessionId, Stage, Status, TxHash,
+    accounts::{Accounts, AnchoredItem, ItemRef},
+    draft::Progress,
+    record::Facts,
+};
+
+/// The most rows that a query returns.
+pub const MAX_ROWS: usize = 30;
+
+wire! {
+    /// By id, serial, part of a title, file, tender, contract or tax id. With no text, the latest.
+    pub struct FindProjects {
+        pub text: String,
+    }
+
+    pub struct Found {
+        pub projects: Vec<Summary>,
+        pub total: u32,
+    }
+
+    pub struct Summary {
+        pub id: ProjectId,
+        pub title: String,
+        pub stage: Stage,
+        pub status: Status,
+    }
+
+    pub struct ReadBooks {
+        pub project: ProjectId,
+        pub as_of: Option<Date>,
+        /// The contracts whose certificates, invoices and award are wanted.
+        pub detail_of: Vec<String>,
+        /// Leaves out an item that is being corrected.
+        pub without: Option<ItemRef>,
+    }
+
+    #[derive(Default)]
+    pub struct Books {
+        /// The latest facts about the project as a whole.
+        pub facts: Facts,
+        pub accounts: Accounts,
+        pub awards: BTreeMap<String, Facts>,
+        /// Steps whose record the daemon does not have, so that the accounts may be short.
+        pub unattested: Vec<TxHash>,
+        /// The project that carries on from this one's handover.
+        pub continued_by: Option<ProjectId>,
+    }
+
+    /// The anchored items that match all that is given.
+    pub struct FindItems {
+        pub project: ProjectId,
+        pub step: Option<i32>,
+        pub item: Option<i32>,
+        pub contract: Option<String>,
+        /// The certificate itself, and not its payments.
+        pub certificate: Option<i32>,
+    }
+
+    pub struct FoundItem {
+        pub step: i32,
+        pub item: AnchoredItem,
+    }
+
+    /// The latest steps of a project, oldest first.
+    pub struct ListSteps {
+        pub project: ProjectId,
+    }
+
+    pub struct StepSummary {
+        /// From 1, across handovers.
+        pub step: i32,
+        pub tx: TxHash,
+        pub action: Action,
+        pub kind: Kind,
+        /// The act's own date. Absent for an unattested step.
+        pub date: Option<Date>,
+        pub anchored: Date,
+        pub amounts: Vec<Money>,
+        pub signers: Vec<String>,
+        pub justification: Option<String>,
+    }
+
+    /// Another contract under which this supplier's invoice was paid.
+    pub struct FindInvoice {
+        pub project: ProjectId,
+        pub contract: String,
+        pub supplier_tax_id: String,
+        pub invoice: String,
+    }
+
+    /// The drafts that are out for a project or, with none, that wait for the official who asks.
+    pub struct ListDrafts {
+        pub project: Option<ProjectId>,
+    }
+
+    pub struct PendingDraft {
+        pub session: SessionId,
+        pub project: ProjectId,
+        pub kind: Kind,
+        pub progress: Progress,
+        /// The places still to be signed, with the name of who is asked.
+        pub awaiting: Vec<(Role, String)>,
+        /// How many proposals wait behind it.
+        pub queued: u32,
+    }
+}
+
+tool!(FindProjects => Found, "audit.query.projects", Read, [Clerk, Auditor]);
+tool!(ReadBooks => Books, "audit.query.books", Read, [Verifier, Auditor]);
+tool!(FindItems => Vec<FoundItem>, "audit.query.items", Read, [Verifier]);
+tool!(ListSteps => Vec<StepSummary>, "audit.query.steps", Read, [Auditor]);
+tool!(FindInvoice => Option<String>, "audit.query.invoice", Read, [Verifier]);
+tool!(ListDrafts => Vec<PendingDraft>, "audit.query.drafts", Read, [Clerk, Auditor]);

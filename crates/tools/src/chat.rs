@@ -1,0 +1,106 @@
+//! The conversation, as every chat platform draws it, and the other events that reach a session.
+
+use govexe_core::{
+    Action, Date, Digest, Kind, Language, Money, ProjectId, Role, SessionId, Stage, Text,
+    draft::Notice, record::Light,
+};
+
+wire! {
+    /// Something that an official said.
+    pub struct Message {
+        /// Also the id of the session that it begins, if it begins one.
+        pub id: SessionId,
+        pub official: String,
+        pub thread: String,
+        pub text: String,
+        pub attachments: Vec<Attachment>,
+    }
+
+    /// A file that is already in the evidence store.
+    pub struct Attachment {
+        pub name: String,
+        pub hash: Digest,
+    }
+
+    /// What reaches a session that no person said.
+    #[serde(rename_all = "snake_case")]
+    pub enum Signal {
+        Draft(Box<Notice>),
+        /// The time that the session asked for has passed, or its question went unanswered.
+        Timer,
+        Reminder(Reminder),
+    }
+
+    pub struct Reminder {
+        pub project: ProjectId,
+        pub title: String,
+        pub to: Vec<Role>,
+        pub about: Due,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Due {
+        Certificate { contract: String, number: i32, owed: Money, due: Date },
+        Warranty { contract: String, ends: Date },
+        Suspension { since: Date },
+    }
+
+    /// Says something, in both languages.
+    pub struct Post {
+        pub to: Vec<Recipient>,
+        /// The thread in which the session's own official is answered.
+        pub thread: String,
+        pub card: Card,
+        /// Whether that official's next message in the thread comes to this session.
+        pub listens: bool,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Recipient {
+        Official(String),
+        Role(Role),
+        /// The person who runs the service.
+        Operator,
+    }
+
+    #[derive(Default)]
+    pub struct Card {
+        pub blocks: Vec<Block>,
+        /// The draft that this card shows for signature.
+        pub draft: Option<DraftSummary>,
+        /// The language in which the official wrote, where that is clear.
+        pub language: Option<Language>,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Block {
+        Title(Text),
+        Line(Text),
+        /// A named value, and where it came from.
+        Fact { label: Text, value: Text, note: Option<Text> },
+        Check { light: Light, label: Text, detail: Option<Text> },
+        /// How a signer gets to a project's draft, which each platform draws in its own way.
+        Sign { project: ProjectId },
+    }
+
+    pub struct DraftSummary {
+        pub project: ProjectId,
+        pub action: Action,
+        pub to: Stage,
+        pub kind: Kind,
+    }
+
+    /// Hands a message that is no answer to this session's question to a session of its own.
+    pub struct PassOn {
+        pub message: Message,
+    }
+
+    /// Asks for a [`Signal::Timer`].
+    pub struct SetTimer {
+        pub seconds: u32,
+    }
+}
+
+tool!(Post => (), "chat.post", Speak, [Clerk, Composer, Auditor]);
+tool!(PassOn => (), "chat.pass_on", Speak, [Clerk]);
+tool!(SetTimer => (), "timer.set", Speak, [Composer]);

@@ -1,0 +1,71 @@
+//! Tools that take a step from its turn to the chain.
+
+use govexe_core::{
+    Money, ProjectId, SessionId, Transition,
+    draft::{Blank, Draft, Turn},
+    rules::Place,
+};
+
+wire! {
+    /// Takes the next page of the book for a Create.
+    pub struct Reserve {}
+
+    pub struct TakeTurn {
+        pub project: ProjectId,
+        /// A Suspend or an Annul goes ahead of a draft that nobody has signed.
+        pub urgent: bool,
+    }
+
+    /// Gives back the turn, and withdraws the session's draft.
+    pub struct Release {}
+
+    pub struct Compose {
+        pub project: ProjectId,
+        pub transition: Transition,
+        pub places: Vec<Place>,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Composed {
+        Draft(Box<Draft>),
+        /// The project or the rules moved, or the turn was lost, since they were checked.
+        Stale,
+    }
+
+    /// Has the operator's key sign a draft that its quorums have signed, and sends it.
+    pub struct Submit {
+        pub project: ProjectId,
+        pub amounts: Vec<Money>,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Submission {
+        Sent,
+        /// The draft has been withdrawn, and a notice will say why.
+        Withdrawn,
+        /// A signer has left office, or may no longer sign for these amounts.
+        SignerLapsed,
+    }
+
+    /// Withdraws a draft, for its proposer or for a holder of a role that signs it.
+    pub struct Refuse {
+        pub project: ProjectId,
+        pub session: SessionId,
+        pub reason: String,
+    }
+
+    #[derive(Copy, Eq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Refusal {
+        Withdrawn,
+        NotYours,
+        TooLate,
+    }
+}
+
+tool!(Reserve => Blank, "draft.reserve", Prepare, [Composer]);
+tool!(TakeTurn => Turn, "draft.take_turn", Prepare, [Composer]);
+tool!(Release => (), "draft.release", Speak, [Composer]);
+tool!(Compose => Composed, "tx_builder.compose_transition", Prepare, [Composer]);
+tool!(Submit => Submission, "tx_builder.submit_signed", Submit, [Composer]);
+tool!(Refuse => Refusal, "draft.refuse", Prepare, [Clerk]);

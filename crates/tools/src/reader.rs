@@ -1,0 +1,51 @@
+//! Tools that read documents and government systems.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Digest, Field, Text,
+    adapter::{Answer, Query},
+};
+use govexe_reading::{FieldSchema, Notation, Page, Reading};
+
+wire! {
+    /// Runs the patterns of a configuration version over a stored document.
+    pub struct Extract {
+        pub document: Digest,
+        pub version: u32,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Extraction {
+        Read(Box<Extracted>),
+        Unreadable(Text),
+    }
+
+    /// What the patterns claim, with all that the agent needs to confirm it for itself.
+    pub struct Extracted {
+        pub reading: Reading,
+        pub schema: BTreeMap<Field, FieldSchema>,
+        pub notation: Notation,
+        /// Only the pages that are cited.
+        pub pages: Vec<Page>,
+    }
+
+    /// Asks one government system.
+    pub struct Fetch {
+        pub system: String,
+        pub query: Query,
+    }
+
+    pub struct Fetched {
+        pub answer: Answer,
+        /// The hash of the stored question and answer, which the signed receipt names.
+        pub stored: Digest,
+    }
+}
+
+tool!(Extract => Extraction, "reader.extract", Read, [Reader]);
+tool!(Fetch => Fetched, "adapter.<system>.fetch", Read, [Reader, Auditor],
+    fn name(&self) -> String {
+        format!("adapter.{}.fetch", self.system)
+    }
+);
