@@ -5,7 +5,7 @@
 mod block;
 mod chain;
 mod devnet;
-#[cfg(any(test, feature = "judges"))]
+#[cfg(feature = "judges")]
 pub mod judge;
 mod ledger;
 mod log;

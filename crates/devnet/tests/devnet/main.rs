@@ -1,0 +1,9 @@
+//! The devnet, seen from outside: its rules beside Scalus's, its chain, and its two servers.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod blockfrost;
+mod build;
+mod chain;
+mod rpc;
+mod rules;
