@@ -1,0 +1,54 @@
+//! Moves what was sent between submitted, on chain and final, as the index has it.
+
+use govexe_core::draft::Notice;
+use govexe_indexer::Tip;
+use sqlx::types::Text;
+
+use super::NO_COMPLAINT;
+use crate::{Desk, Result, notices::post, turns::pass_on};
+
+impl Desk {
+    pub(super) async fn track(&self, tip: Tip) -> Result<()> {
+        let final_height = tip.height as i64 - i64::from(self.0.settings.final_depth);
+        let mut db = self.pool().begin().await?;
+        let (moved, freed): (i64, Vec<String>) = sqlx::query_as(include_str!("track.sql"))
+            .bind(final_height)
+            .fetch_one(&mut *db)
+            .await?;
+        if !freed.is_empty() {
+            pass_on(&mut db, &freed).await?;
+        }
+        db.commit().await?;
+        if moved > 0 {
+            self.ring();
+        }
+        Ok(())
+    }
+
+    /// Tells a session, once, that its transaction has been on its way for too long.
+    pub(super) async fn report_stuck(&self) -> Result<()> {
+        let mut db = self.pool().begin().await?;
+        let stuck: Vec<(_, Option<_>, Option<String>)> = sqlx::query_as(
+            "UPDATE submissions SET stuck = true
+             WHERE progress = 'submitted' AND NOT stuck
+               AND waiting_since < now() - make_interval(mins => $1)
+             RETURNING tx, session, trouble",
+        )
+        .bind(i32::from(self.0.settings.stuck_minutes.get()))
+        .fetch_all(&mut *db)
+        .await?;
+        if stuck.is_empty() {
+            return Ok(());
+        }
+        for (Text(tx), session, trouble) in stuck {
+            let detail = trouble.unwrap_or(NO_COMPLAINT.into());
+            tracing::warn!(%tx, "a transaction is stuck: {detail}");
+            if let Some(Text(session)) = session {
+                post(&mut db, &session, &Notice::Stuck { tx, detail }).await?;
+            }
+        }
+        db.commit().await?;
+        self.ring();
+        Ok(())
+    }
+}

@@ -1,0 +1,245 @@
+//! The operator's wallet: which coins are free, and spending them within the hourly limit.
+
+mod statement;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use govexe_cardano::{Address, OutRef, Params, Transaction, Utxo, pay};
+use govexe_core::ProjectId;
+use sqlx::{
+    PgConnection, Postgres,
+    types::{Json, Text},
+};
+use tokio::sync::MutexGuard;
+
+pub use statement::{Alert, Pending, Statement};
+
+use crate::{Ada, Desk, DeskError, Result, governance::Tabled, terms::fingerprint};
+
+/// Covers a fee and the smallest change that an output may hold.
+const MARGIN: Ada = Ada::whole(3);
+/// The most coins that one transaction spends, well within the limit on its size.
+pub(crate) const MAX_INPUTS: usize = 100;
+
+pub(crate) type Guard<'a> = MutexGuard<'a, ()>;
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Purpose<'a> {
+    Mint(&'a ProjectId),
+    Payment,
+    Governance,
+}
+
+/// The wallet, open for one database transaction. Nothing is sent unless it is closed.
+pub(crate) struct Purse<'a> {
+    desk: &'a Desk,
+    params: &'a Params,
+    db: sqlx::Transaction<'static, Postgres>,
+    pub collateral: Option<Utxo>,
+    pub tabled: Option<Tabled>,
+    /// All that it will own once its pending transactions land.
+    coins: BTreeMap<OutRef, Utxo>,
+    /// The collateral, and the coins that wait with a draft or a proposal.
+    held: BTreeSet<OutRef>,
+    spent_this_hour: Ada,
+    outgoing: Vec<Transaction>,
+}
+
+impl Desk {
+    pub(crate) async fn purse<'a>(
+        &'a self,
+        _: &'a Guard<'_>,
+        params: &'a Params,
+    ) -> Result<Purse<'a>> {
+        let mut db = self.pool().begin().await?;
+        let (collateral, tabled): (Option<Json<Utxo>>, Option<Json<Tabled>>) =
+            sqlx::query_as("SELECT collateral, proposal FROM wallet FOR UPDATE")
+                .fetch_one(&mut *db)
+                .await?;
+        let (collateral, tabled) = (collateral.map(|it| it.0), tabled.map(|it| it.0));
+
+        // Read before the node is, so that whatever has left this list has reached the node.
+        let (pending, spent, top_ups, cost): (Vec<Vec<u8>>, Vec<String>, Json<Vec<Utxo>>, i64) =
+            sqlx::query_as(
+                "SELECT ARRAY(SELECT cbor FROM submissions
+                              WHERE progress = 'submitted' AND purpose <> 'transition'),
+                        ARRAY(SELECT unnest(coins) FROM submissions
+                              WHERE progress IN ('submitted', 'on_chain')),
+                        to_jsonb(ARRAY(SELECT top_up FROM drafts
+                                       WHERE progress = 'open' AND top_up IS NOT NULL)),
+                        (SELECT coalesce(sum(cost), 0)::bigint FROM submissions
+                         WHERE cost > 0 AND signed_at > now() - interval '1 hour')",
+            )
+            .fetch_one(&mut *db)
+            .await?;
+        let (address, spent) = (self.address(), BTreeSet::from_iter(spent));
+        let mut coins = self.node().utxos_at(&address).await?;
+        for cbor in pending {
+            coins.extend_from_slice(Transaction::from_bytes(cbor)?.outputs());
+        }
+        coins.retain(|coin| *coin.address() == address && !spent.contains(&coin.at().to_string()));
+
+        let held = top_ups.iter().chain(&collateral).chain(tabled.as_ref().map(|it| &it.coin));
+        Ok(Purse {
+            desk: self,
+            params,
+            db,
+            held: held.map(Utxo::at).collect(),
+            collateral,
+            tabled,
+            coins: coins.into_iter().map(|coin| (coin.at(), coin)).collect(),
+            spent_this_hour: Ada(cost as u64),
+            outgoing: Vec::new(),
+        })
+    }
+
+    /// After the committee has named another operator's key, moves all the funds to that key.
+    pub async fn hand_over_funds(&self) -> Result<Ada> {
+        self.catch_up().await?;
+        let successor = self.0.index.book()?.operator;
+        if successor == self.0.operator.hash() {
+            return Err(DeskError::NotRotated);
+        }
+        let network = self.0.index.deployment().network;
+        let (params, address) = (self.node().params().await?, Address::of_key(network, successor));
+        let wallet = self.0.wallet.lock().await;
+        let mut purse = self.purse(&wallet, &params).await?;
+        let coins: Vec<_> = purse.coins.values().filter(|coin| coin.is_plain()).cloned().collect();
+        for coins in coins.chunks(MAX_INPUTS) {
+            let sweep = pay(network, &params, coins, &[], &address)?;
+            purse.sign(&sweep, Purpose::Payment, Ada(0)).await?;
+        }
+        purse.close().await?;
+        let emptied = || async {
+            let left = self.node().utxos_at(&self.address()).await?;
+            Ok((!left.iter().any(|coin| coins.contains(coin))).then_some(()))
+        };
+        self.wait_for(emptied).await?;
+        Ok(Ada::total(&coins))
+    }
+
+    /// A first attempt. What the node does not take is left to the upkeep.
+    pub(crate) async fn send(&self, transaction: &Transaction) {
+        let Err(error) = self.node().submit(transaction).await else { return };
+        let note = sqlx::query("UPDATE submissions SET trouble = $2 WHERE tx = $1");
+        // Without the note it is sent again all the same, only later.
+        let _ =
+            note.bind(Text(transaction.id())).bind(error.to_string()).execute(self.pool()).await;
+        self.0.chores.notify_one();
+    }
+}
+
+impl Purse<'_> {
+    pub fn db(&mut self) -> &mut PgConnection {
+        &mut self.db
+    }
+
+    /// The largest of the free coins, as many as a transaction can take.
+    pub fn largest(&self) -> Vec<Utxo> {
+        let mut free: Vec<_> = self.free().cloned().collect();
+        free.sort_by_key(|coin| std::cmp::Reverse(coin.lovelace()));
+        free.truncate(MAX_INPUTS);
+        free
+    }
+
+    /// Free coins that cover `amount` and a fee.
+    pub fn funds(&self, amount: Ada) -> Result<Vec<Utxo>> {
+        let (mut missing, mut funds) = (amount.0 + MARGIN.0, Vec::new());
+        for coin in self.largest() {
+            missing = missing.saturating_sub(coin.lovelace());
+            funds.push(coin);
+            if missing == 0 {
+                return Ok(funds);
+            }
+        }
+        Err(self.short_by(missing))
+    }
+
+    pub fn short_by(&self, lovelace: u64) -> DeskError {
+        DeskError::LowFunds { missing: Ada(lovelace), address: self.desk.address() }
+    }
+
+    pub fn within_limit(&self, cost: Ada) -> Result<()> {
+        let limit = Ada::whole(self.desk.0.settings.hourly_limit_ada);
+        if self.spent_this_hour.0 + cost.0 > limit.0 {
+            return Err(DeskError::SpendingLimit { limit });
+        }
+        Ok(())
+    }
+
+    /// Makes a coin of exactly `amount`, of which `cost` is bound to leave the wallet. The caller
+    /// writes down what holds it.
+    pub async fn set_aside(&mut self, amount: Ada, cost: Ada) -> Result<Utxo> {
+        let (network, address) = (self.desk.0.index.deployment().network, self.desk.address());
+        let payments = [(address.clone(), amount.0)];
+        let payment = pay(network, self.params, &self.funds(amount)?, &payments, &address)?;
+        if cost.0 > 0 {
+            self.within_limit(Ada(cost.0 + payment.fee()))?;
+        }
+        self.sign(&payment, Purpose::Payment, Ada(cost.0 + payment.fee())).await?;
+        let coin = payment.outputs()[0].clone();
+        self.held.insert(coin.at());
+        Ok(coin)
+    }
+
+    pub async fn keep_as_collateral(&mut self, coin: &Utxo) -> Result<()> {
+        sqlx::query("UPDATE wallet SET collateral = $1")
+            .bind(Json(coin))
+            .execute(self.db())
+            .await?;
+        Ok(())
+    }
+
+    /// Replaces the change before the committee, which frees the coin that waited with it.
+    pub async fn table(&mut self, proposal: Option<&Tabled>) -> Result<()> {
+        if let Some(earlier) = std::mem::replace(&mut self.tabled, proposal.cloned()) {
+            self.held.remove(&earlier.coin.at());
+        }
+        let update = sqlx::query("UPDATE wallet SET proposal = $1").bind(proposal.map(Json));
+        update.execute(self.db()).await?;
+        Ok(())
+    }
+
+    /// Signs a transaction of the wallet's own, and writes it down.
+    pub async fn sign(&mut self, tx: &Transaction, purpose: Purpose<'_>, cost: Ada) -> Result<()> {
+        let signed = tx.signed(&[self.desk.0.operator.witness(tx.id())])?;
+        let coins = tx.inputs().iter().filter(|at| self.coins.remove(at).is_some());
+        let coins: Vec<_> = coins.map(OutRef::to_string).collect();
+        let project =
+            if let Purpose::Mint(project) = purpose { Some(project.as_str()) } else { None };
+        sqlx::query(
+            "INSERT INTO submissions (tx, purpose, project, cbor, coins, cost, parameters)
+             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+        )
+        .bind(Text(tx.id()))
+        .bind(<&str>::from(purpose))
+        .bind(project)
+        .bind(signed.bytes())
+        .bind(coins)
+        .bind(cost.0 as i64)
+        .bind(Text(fingerprint(self.params)))
+        .execute(self.db())
+        .await?;
+
+        let address = self.desk.address();
+        let change = tx.outputs().iter().filter(|coin| *coin.address() == address);
+        self.coins.extend(change.map(|coin| (coin.at(), coin.clone())));
+        self.spent_this_hour.0 += cost.0;
+        self.outgoing.push(signed);
+        Ok(())
+    }
+
+    /// Commits, and then sends what was signed, in order.
+    pub async fn close(self) -> Result<()> {
+        self.db.commit().await?;
+        for transaction in &self.outgoing {
+            self.desk.send(transaction).await;
+        }
+        Ok(())
+    }
+
+    fn free(&self) -> impl Iterator<Item = &Utxo> {
+        self.coins.values().filter(|coin| coin.is_plain() && !self.held.contains(&coin.at()))
+    }
+}

@@ -1,0 +1,119 @@
+//! What the wallet holds, and what needs the operator's attention.
+
+use govexe_cardano::{Address, Utxo};
+use govexe_core::{KeyHash, TxHash};
+use serde::{Serialize, Serializer};
+use sqlx::types::{Json, Text};
+
+use crate::{Ada, Desk, Result};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Statement {
+    pub address: Address,
+    pub key: KeyHash,
+    pub free: Ada,
+    pub collateral: Ada,
+    /// Set aside for drafts that refill a reserve, and for a change before the committee.
+    pub held: Ada,
+    /// In coins that also hold tokens, which the wallet never spends.
+    pub unusable: Ada,
+    /// What blanks and unfinished projects hold for their own fees.
+    pub reserves: Ada,
+    pub funded_projects: usize,
+    pub spent_this_hour: Ada,
+    pub hourly_limit: Ada,
+    pub pending: Vec<Pending>,
+    pub alerts: Vec<Alert>,
+}
+
+/// A transaction that has been sent and is in no block.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Pending {
+    pub tx: TxHash,
+    pub purpose: String,
+    pub trouble: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Alert {
+    #[error(
+        "the wallet has {free} ada free, under the {threshold} it should. Send ada to {address}"
+    )]
+    LowBalance { free: Ada, threshold: Ada, address: Address },
+    #[error(
+        "no project can be opened or refilled just now: the hourly limit of {0} ada is reached"
+    )]
+    LimitReached(Ada),
+    #[error("transaction {tx} has not reached a block: {trouble}")]
+    Stuck { tx: TxHash, trouble: String },
+    #[error("the committee has named another operator's key. Run `govexe wallet finish-rotation`")]
+    Replaced,
+}
+
+impl Serialize for Alert {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Desk {
+    pub async fn statement(&self) -> Result<Statement> {
+        let (head, _) = self.present().await?;
+        let (address, key, settings) = (self.address(), self.0.operator.hash(), &self.0.settings);
+        let states: Vec<Json<Utxo>> = sqlx::query_scalar(
+            "SELECT utxo FROM latest_outputs
+             WHERE kind = 'blank' OR state ->> 'status' IN ('active', 'suspended')",
+        )
+        .fetch_all(self.pool())
+        .await?;
+        let unlanded: Vec<(Text<TxHash>, String, Option<String>, bool)> = sqlx::query_as(
+            "SELECT tx, purpose, trouble, stuck FROM submissions WHERE progress = 'submitted'
+             ORDER BY ticket",
+        )
+        .fetch_all(self.pool())
+        .await?;
+
+        let params = self.node().params().await?;
+        let wallet = self.0.wallet.lock().await;
+        let purse = self.purse(&wallet, &params).await?;
+        let coins = || purse.coins.values();
+        let collateral =
+            Ada::total(coins().filter(|coin| Some(*coin) == purse.collateral.as_ref()));
+        let held = Ada::total(coins().filter(|coin| purse.held.contains(&coin.at())));
+        let (free, threshold) = (Ada::total(purse.free()), Ada::whole(settings.low_balance_ada));
+        let hourly_limit = Ada::whole(settings.hourly_limit_ada);
+
+        let mut alerts = Vec::new();
+        if free < threshold {
+            alerts.push(Alert::LowBalance { free, threshold, address: address.clone() });
+        }
+        if purse.within_limit(Ada::whole(settings.reserve_ada.saturating_add(1))).is_err() {
+            alerts.push(Alert::LimitReached(hourly_limit));
+        }
+        if head.book()?.value.operator != key {
+            alerts.push(Alert::Replaced);
+        }
+        let mut pending = Vec::new();
+        for (Text(tx), purpose, trouble, stuck) in unlanded {
+            if stuck {
+                let trouble = trouble.clone().unwrap_or(crate::upkeep::NO_COMPLAINT.into());
+                alerts.push(Alert::Stuck { tx, trouble });
+            }
+            pending.push(Pending { tx, purpose, trouble });
+        }
+        Ok(Statement {
+            address,
+            key,
+            free,
+            collateral,
+            held: Ada(held.0 - collateral.0),
+            unusable: Ada::total(coins().filter(|coin| !coin.is_plain())),
+            reserves: Ada::total(states.iter().map(|Json(state)| state)),
+            funded_projects: states.len(),
+            spent_this_hour: purse.spent_this_hour,
+            hourly_limit,
+            pending,
+            alerts,
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! The desk and the index, on a devnet and a real Postgres.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod alter;
+mod drafts;
+mod governance;
+mod index;
+mod rig;
+mod submission;
+mod wallet;

@@ -1,0 +1,141 @@
+//! What nearly every question needs, kept in memory: the tip and the deployment's governance.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use govexe_cardano::{Book, Content, Deployment, Observed, Point, Utxo};
+use govexe_core::{
+    Digest, Timestamp,
+    rules::{Registry, Rulebook},
+};
+use serde::Serialize;
+use sqlx::{
+    PgPool,
+    types::{Json, Text},
+};
+use tokio::sync::watch;
+
+use crate::{Index, IndexError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Tip {
+    pub height: u64,
+    pub slot: u64,
+    pub hash: Digest,
+    /// The chain's clock.
+    pub time: Timestamp,
+}
+
+/// A value, and the output that holds it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Held<T> {
+    pub value: Arc<T>,
+    pub utxo: Utxo,
+}
+
+/// The deployment as of one block.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Head {
+    pub tip: Option<Tip>,
+    registry: Option<Held<Registry>>,
+    book: Option<Held<Book>>,
+    counter: Option<Held<u32>>,
+    rulebooks: BTreeMap<u32, Held<Rulebook>>,
+}
+
+impl Tip {
+    pub(crate) fn new(deployment: &Deployment, height: u64, Point { slot, hash }: Point) -> Self {
+        Self { height, slot, hash, time: deployment.network.time_of(slot) }
+    }
+
+    pub fn point(&self) -> Point {
+        Point { slot: self.slot, hash: self.hash }
+    }
+}
+
+impl Head {
+    pub fn registry(&self) -> Result<&Held<Registry>, IndexError> {
+        self.registry.as_ref().ok_or(IndexError::NotReached)
+    }
+
+    pub fn book(&self) -> Result<&Held<Book>, IndexError> {
+        self.book.as_ref().ok_or(IndexError::NotReached)
+    }
+
+    /// The next serial.
+    pub fn counter(&self) -> Result<&Held<u32>, IndexError> {
+        self.counter.as_ref().ok_or(IndexError::NotReached)
+    }
+
+    pub fn rulebook(&self, version: u32) -> Result<&Held<Rulebook>, IndexError> {
+        self.rulebooks.get(&version).ok_or(IndexError::NoRulebook(version))
+    }
+
+    pub(crate) async fn load(pool: &PgPool, deployment: &Deployment) -> Result<Self, IndexError> {
+        let tip: Option<(i64, i64, Text<Digest>)> =
+            sqlx::query_as("SELECT height, slot, hash FROM blocks ORDER BY height DESC LIMIT 1")
+                .fetch_optional(pool)
+                .await?;
+        let tip = tip.map(|(height, slot, Text(hash))| {
+            Tip::new(deployment, height as u64, Point { slot: slot as u64, hash })
+        });
+        let outputs: Vec<Json<Utxo>> = sqlx::query_scalar(
+            "SELECT utxo FROM latest_outputs WHERE kind = 'governance' UNION ALL
+             (SELECT utxo FROM outputs WHERE token = 'counter' ORDER BY position DESC LIMIT 1)",
+        )
+        .fetch_all(pool)
+        .await?;
+
+        let mut head = Self { tip, ..Self::default() };
+        for Json(utxo) in outputs {
+            if let Some(content) = deployment.read(&utxo) {
+                head.absorb(&Observed { utxo, content });
+            }
+        }
+        Ok(head)
+    }
+
+    pub(crate) fn absorb(&mut self, Observed { utxo, content }: &Observed) {
+        match content {
+            Content::Registry(registry) => self.registry = Some(Held::new(registry, utxo)),
+            Content::Book(book) => self.book = Some(Held::new(book, utxo)),
+            Content::Counter { next } => self.counter = Some(Held::new(next, utxo)),
+            Content::Rulebook(rulebook) => {
+                self.rulebooks.insert(rulebook.version, Held::new(rulebook, utxo));
+            }
+            Content::Blank(_) | Content::Transition { .. } | Content::Unreadable { .. } => {}
+        }
+    }
+}
+
+impl<T: Clone> Held<T> {
+    fn new(value: &T, utxo: &Utxo) -> Self {
+        Self { value: Arc::new(value.clone()), utxo: utxo.clone() }
+    }
+}
+
+impl Index {
+    pub fn head(&self) -> Arc<Head> {
+        Arc::clone(&self.0.head.borrow())
+    }
+
+    /// Wakes after each change is in the database.
+    pub fn changes(&self) -> watch::Receiver<Arc<Head>> {
+        self.0.head.subscribe()
+    }
+
+    pub fn tip(&self) -> Option<Tip> {
+        self.0.head.borrow().tip
+    }
+
+    pub fn registry(&self) -> Result<Arc<Registry>, IndexError> {
+        Ok(Arc::clone(&self.head().registry()?.value))
+    }
+
+    pub fn book(&self) -> Result<Arc<Book>, IndexError> {
+        Ok(Arc::clone(&self.head().book()?.value))
+    }
+
+    pub fn rulebook(&self, version: u32) -> Result<Arc<Rulebook>, IndexError> {
+        Ok(Arc::clone(&self.head().rulebook(version)?.value))
+    }
+}

@@ -1,0 +1,138 @@
+//! One connection to the node: Oura's UTxO RPC source, wired to a stage that writes the index.
+
+use gasket::{
+    framework::{AsWorkError, Stage, WorkSchedule, Worker, WorkerError},
+    messaging::tokio::connect_ports,
+    runtime::{Policy, Tether, spawn_stage},
+};
+use govexe_cardano::{Point, node::Endpoint};
+use govexe_core::Digest;
+use oura::{
+    framework::{Breadcrumbs, ChainEvent, Context, IntersectConfig, SinkInputPort},
+    sources::u5c,
+};
+use secrecy::ExposeSecret;
+use tokio::{runtime::Handle, sync::watch};
+
+use crate::Index;
+
+/// The most events that wait between the stages, and that one statement writes.
+const BATCH: usize = 128;
+
+/// Dropping it stops both stages.
+pub(crate) struct Pipeline {
+    stages: [Tether; 2],
+    /// The last block that the node named and the index has taken in. Closed when the stream ends.
+    pub position: watch::Receiver<Option<Point>>,
+}
+
+#[derive(Stage)]
+#[stage(name = "index", unit = "Vec<ChainEvent>", worker = "Writer")]
+struct Sink {
+    input: SinkInputPort,
+    index: Index,
+    /// Connections belong to the runtime that opened them, and a stage's ends with the stage.
+    runtime: Handle,
+    intersection: Option<Point>,
+    position: watch::Sender<Option<Point>>,
+}
+
+struct Writer;
+
+impl Pipeline {
+    pub fn start(index: &Index, from: Option<Point>) -> Result<Self, oura::framework::Error> {
+        // Oura sets up TLS even for a plain URL, and panics if no provider has been chosen.
+        let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
+        let context = Context {
+            chain: Default::default(),
+            intersect: from.map_or(IntersectConfig::Origin, |Point { slot, hash }| {
+                IntersectConfig::Point(slot, hash.to_string())
+            }),
+            finalize: None,
+            current_dir: Default::default(),
+            breadcrumbs: Breadcrumbs::new(0),
+        };
+        let Endpoint { url, headers } = index.node().endpoint();
+        let headers = headers.iter().map(|(name, key)| (name.clone(), key.expose_secret().into()));
+        let config = u5c::Config {
+            url: url.trim().into(),
+            metadata: headers.collect(),
+            use_parsed_blocks: false,
+        };
+        let mut source = config.bootstrapper(&context)?;
+
+        let (sender, position) = watch::channel(None);
+        let mut sink = Sink {
+            input: Default::default(),
+            index: index.clone(),
+            runtime: Handle::current(),
+            intersection: from,
+            position: sender,
+        };
+        connect_ports(&mut source.output, &mut sink.input, BATCH);
+        let stages = [spawn_stage(source, Policy::default()), spawn_stage(sink, Policy::default())];
+        Ok(Self { stages, position })
+    }
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        for stage in &self.stages {
+            // It fails only for a stage that has already ended.
+            let _ = stage.dismiss_stage();
+        }
+    }
+}
+
+#[async_trait::async_trait(?Send)]
+impl Worker<Sink> for Writer {
+    async fn bootstrap(_: &Sink) -> Result<Self, WorkerError> {
+        Ok(Self)
+    }
+
+    async fn schedule(
+        &mut self,
+        sink: &mut Sink,
+    ) -> Result<WorkSchedule<Vec<ChainEvent>>, WorkerError> {
+        let mut events = Vec::new();
+        while events.is_empty() || (events.len() < BATCH && sink.input.is_empty() == Some(false)) {
+            let event = sink.input.recv().await.or_panic()?.payload;
+            // After a lost connection Oura goes back to where it first began, perhaps months ago.
+            let reopened = matches!(event, ChainEvent::Reset(_))
+                && point(&event) == sink.intersection
+                && sink.position.borrow().is_some();
+            if reopened {
+                return Ok(WorkSchedule::Done);
+            }
+            events.push(event);
+        }
+        Ok(WorkSchedule::Unit(events))
+    }
+
+    async fn execute(
+        &mut self,
+        events: &Vec<ChainEvent>,
+        sink: &mut Sink,
+    ) -> Result<(), WorkerError> {
+        let (index, batch) = (sink.index.clone(), events.clone());
+        let written = sink.runtime.spawn(async move { index.apply(&batch).await });
+        written.await.or_panic()?.map_err(|error| {
+            tracing::warn!("the index could not take a block: {error}");
+            WorkerError::Panic
+        })?;
+        sink.position.send_replace(match events.last() {
+            Some(ChainEvent::Undo(..)) => sink.index.tip().map(|tip| tip.point()),
+            last => last.and_then(point),
+        });
+        Ok(())
+    }
+}
+
+fn point(event: &ChainEvent) -> Option<Point> {
+    match event.point() {
+        pallas::network::miniprotocols::Point::Specific(slot, hash) => {
+            Some(Point { slot: *slot, hash: Digest::try_from(hash.as_slice()).ok()? })
+        }
+        pallas::network::miniprotocols::Point::Origin => None,
+    }
+}
