@@ -1,1 +1,24 @@
 //! Verifies a history or a pack without trusting the operator.
+//!
+//! The deployment file is the one thing taken on trust. Transactions are believed because their
+//! bytes hash to the ids that later ones name, and evidence because it hashes to what they hold.
+
+mod evidence;
+mod fetch;
+mod governance;
+mod handover;
+mod history;
+mod journal;
+mod lineage;
+mod objects;
+pub mod pack;
+mod project;
+mod report;
+mod verify;
+
+pub use fetch::FetchError;
+pub use history::{History, Scope};
+pub use objects::{Audience, Folder, Objects};
+pub use pack::{Pack, PackError};
+pub use report::{Citation, Finding, Project, Report, Standing, Step, Unproven, Withheld};
+pub use verify::verify;

@@ -1,0 +1,184 @@
+//! What lies behind a transition's two hashes: its manifest and its attestation, and all they name.
+
+use govexe_core::{
+    Digest,
+    attestation::{Attestation, Pin},
+    evidence::{Manifest, Nature},
+    journal::{Entry, Journal},
+    record::Record,
+    rules::Rulebook,
+};
+use serde::de::DeserializeOwned;
+
+use crate::{
+    Audience, Step, journal,
+    lineage::{Problem, require},
+    objects::Shelf,
+};
+
+/// What examining one step found.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub faults: Vec<Problem>,
+    /// Why the step cannot be taken for the agent's work.
+    pub unattested: Option<Problem>,
+    pub withheld: Vec<(&'static str, Digest)>,
+    pub pinned: Vec<Journal>,
+}
+
+pub(crate) struct Examiner<'a> {
+    shelf: &'a Shelf<'a>,
+    outcome: Outcome,
+}
+
+impl<'a> Examiner<'a> {
+    /// Fills in the step's manifest, record and attestation.
+    pub fn examine(
+        shelf: &'a Shelf<'a>,
+        step: &mut Step,
+        rulebook: &Rulebook,
+        is_approved: impl Fn(Digest) -> bool,
+    ) -> Outcome {
+        let mut this = Self { shelf, outcome: Outcome::default() };
+        let attestation =
+            this.anchored::<Attestation>("the attestation", step.state.attestation.into());
+        if let Some(attestation) = &attestation {
+            this.outcome.unattested = vouches_for(attestation, step, rulebook, is_approved).err();
+            this.attestation(attestation);
+        }
+        let manifest = this.anchored::<Manifest>("the manifest", step.state.evidence.into());
+        if let Some(manifest) = &manifest {
+            this.files(manifest);
+            step.record = this.note(record(shelf, manifest, step));
+        }
+        (step.attestation, step.manifest) = (attestation, manifest);
+        this.outcome
+    }
+
+    /// A quorum can anchor any hash at all, so one with nothing behind it is not a forgery.
+    fn anchored<T: DeserializeOwned>(&mut self, what: &str, hash: Digest) -> Option<T> {
+        let why =
+            match self.note(self.shelf.read(what, hash))?.map(|it| serde_json::from_slice(&it)) {
+                Some(Ok(value)) => return Some(value),
+                Some(Err(_)) => format!("{} is not {what} of any step", self.shelf.path(hash)),
+                None => format!("{what} that it names, {hash}, is not there"),
+            };
+        self.outcome.unattested.get_or_insert(why);
+        None
+    }
+
+    fn files(&mut self, manifest: &Manifest) {
+        for entry in &manifest.entries {
+            match entry.metadata.nature {
+                Nature::Record => {}
+                Nature::Annex => self.private("the annex", entry.hash),
+                Nature::Document => self.private("a document", entry.hash),
+                Nature::SystemAnswer => self.private("a system's answer", entry.hash),
+            }
+        }
+    }
+
+    fn attestation(&mut self, attestation: &Attestation) {
+        self.public("the configuration", attestation.configuration);
+        let rules = attestation.deployment;
+        for hash in [rules.mandates, rules.sharing, rules.tables] {
+            self.private("a part of the deployment's rules", hash);
+        }
+        self.note(journal::head(&attestation.journal));
+        self.session(&attestation.journal);
+        for pin in &attestation.earlier {
+            if let Some(journal) = self.note(pinned(self.shelf, pin)) {
+                self.session(&journal.entries);
+                self.outcome.pinned.push(journal);
+            }
+        }
+    }
+
+    /// What a replay of the session needs.
+    fn session(&mut self, entries: &[Entry]) {
+        if let Some(first) = entries.first() {
+            self.public("the agent component", first.previous);
+        }
+        for entry in entries {
+            let what =
+                format!("the payload of entry {} of journal {}", entry.position, entry.session);
+            if self.note(self.shelf.holds(&what, entry.payload, Audience::Auditor)) == Some(false) {
+                self.outcome.withheld.push(("a payload", entry.payload));
+            }
+        }
+    }
+
+    fn public(&mut self, what: &str, hash: Digest) {
+        if self.note(self.shelf.holds(what, hash, Audience::Public)) == Some(false) {
+            self.outcome.faults.push(missing(self.shelf, what, hash));
+        }
+    }
+
+    fn private(&mut self, what: &'static str, hash: Digest) {
+        if self.note(self.shelf.holds(what, hash, Audience::Auditor)) == Some(false) {
+            self.outcome.withheld.push((what, hash));
+        }
+    }
+
+    fn note<T>(&mut self, outcome: Result<T, Problem>) -> Option<T> {
+        outcome.map_err(|problem| self.outcome.faults.push(problem)).ok()
+    }
+}
+
+fn vouches_for(
+    attestation: &Attestation,
+    Step { state, .. }: &Step,
+    rulebook: &Rulebook,
+    is_approved: impl Fn(Digest) -> bool,
+) -> Result<(), Problem> {
+    let Attestation { project, component, state: checked, journal, .. } = attestation;
+    require!(*project == state.id, "its attestation is for {project}");
+    require!(
+        *checked == state.previous,
+        "the agent checked state {checked}, and another was spent"
+    );
+    require!(attestation.evidence == state.evidence, "its attestation is for other evidence");
+    require!(
+        attestation.configuration == rulebook.configuration,
+        "the agent did not work under configuration {}",
+        rulebook.version
+    );
+    require!(
+        journal.first().is_some_and(|first| first.previous == *component),
+        "its journal is not from the component that its attestation names"
+    );
+    require!(is_approved(*component), "the committee had not approved component {component}");
+    Ok(())
+}
+
+fn record(shelf: &Shelf, manifest: &Manifest, step: &Step) -> Result<Record, Problem> {
+    let hash = manifest.find(Nature::Record).ok_or("its manifest lists no record")?;
+    let record: Record = parse(shelf, "the record", hash)?;
+    let (Record { project, action, from, to, kind, .. }, state) = (&record, &step.state);
+    require!(
+        (project, *action, *from, *to, kind)
+            == (&state.id, state.action, step.from, state.stage, &state.kind),
+        "its record is of another step: {project} {action} {to} {kind}"
+    );
+    Ok(record)
+}
+
+fn pinned(shelf: &Shelf, pin: &Pin) -> Result<Journal, Problem> {
+    let what = format!("journal {}", pin.session);
+    let journal: Journal = parse(shelf, &what, pin.journal)?;
+    require!(
+        journal::head(&journal.entries)? == pin.head && journal.entries[0].session == pin.session,
+        "{what} does not end with the entry that was pinned"
+    );
+    Ok(journal)
+}
+
+fn parse<T: DeserializeOwned>(shelf: &Shelf, what: &str, hash: Digest) -> Result<T, Problem> {
+    let bytes = shelf.read(what, hash)?.ok_or_else(|| missing(shelf, what, hash))?;
+    serde_json::from_slice(&bytes)
+        .map_err(|error| format!("{what}, {}, is unreadable: {error}", shelf.path(hash)))
+}
+
+fn missing(shelf: &Shelf, what: &str, hash: Digest) -> Problem {
+    format!("{what} is missing: {}", shelf.path(hash))
+}

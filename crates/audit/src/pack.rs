@@ -1,0 +1,69 @@
+//! The pack: one zip with a project's transactions and the objects behind them.
+
+mod read;
+mod write;
+
+use std::{collections::BTreeMap, io, path::PathBuf};
+
+use govexe_core::{Digest, ProjectId, TxHash};
+pub use read::Pack;
+use serde::{Deserialize, Serialize};
+pub use write::write;
+
+const INDEX: &str = "pack.json";
+const DEPLOYMENT: &str = "deployment.json";
+
+/// The largest document that the daemon takes in.
+const MAX_MEMBER_BYTES: u64 = 256 << 20;
+/// A pack is read into memory whole.
+const MAX_BYTES: u64 = 4 << 30;
+const MAX_MEMBERS: usize = 1_000_000;
+
+/// It guards against accidents. A forger can rewrite it, and is caught by the hashes on chain.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "format", rename = "govexe.pack/1")]
+struct Index {
+    project: ProjectId,
+    /// In order.
+    transactions: Vec<TxHash>,
+    /// The SHA-256 of every other member.
+    members: BTreeMap<String, Digest>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PackError {
+    #[error("cannot read {} as a pack: {cause}", .path.display())]
+    Unreadable { path: PathBuf, cause: zip::result::ZipError },
+    #[error("a pack holds at most 4 GiB, 256 MiB in one file, and a million files")]
+    TooLarge,
+    #[error("this history has no project {0}")]
+    UnknownProject(ProjectId),
+    #[error(transparent)]
+    Zip(#[from] zip::result::ZipError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+fn transaction_name(id: TxHash) -> String {
+    format!("transactions/{id}.cbor")
+}
+
+fn object_name(hash: Digest) -> String {
+    format!("objects/{hash}")
+}
+
+/// Keeps count of a pack's size against the limits.
+#[derive(Default)]
+struct Tally {
+    members: usize,
+    bytes: u64,
+}
+
+impl Tally {
+    fn add(&mut self, bytes: u64) -> Result<(), PackError> {
+        (self.members, self.bytes) = (self.members + 1, self.bytes.saturating_add(bytes));
+        let fits =
+            bytes <= MAX_MEMBER_BYTES && self.bytes <= MAX_BYTES && self.members <= MAX_MEMBERS;
+        fits.then_some(()).ok_or(PackError::TooLarge)
+    }
+}

@@ -1,0 +1,170 @@
+//! What a verification found, with what is proven kept apart from what is not.
+
+mod text;
+
+use std::collections::BTreeSet;
+
+use govexe_cardano::{Deployment, Network};
+use govexe_core::{
+    Digest, ProjectId, ProjectState, Stage, Timestamp, TxHash, attestation::Attestation,
+    evidence::Manifest, record::Record, rules::Place,
+};
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Report {
+    /// The hash of the deployment file. A pack can be too damaged to tell.
+    pub deployment: Option<Digest>,
+    pub network: Option<Network>,
+    /// How many steps are proven.
+    pub verified: usize,
+    /// How many changes the committee has made.
+    pub governance: usize,
+    pub projects: Vec<Project>,
+    /// Pages of the book that no Create has used.
+    pub blanks: Vec<ProjectId>,
+    pub faults: Vec<Finding>,
+    /// Steps that a quorum signed, and for which no approved agent vouches.
+    pub unattested: Vec<Finding>,
+    pub withheld: Vec<Withheld>,
+    pub unproven: Vec<Unproven>,
+    /// The answer to [`Report::look_for`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<Vec<Citation>>,
+    /// Those that were read.
+    #[serde(skip)]
+    pub(crate) objects: BTreeSet<Digest>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Project {
+    pub id: ProjectId,
+    /// The handover that it carries on from.
+    pub continues: Option<TxHash>,
+    pub continued_by: Option<ProjectId>,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Step {
+    /// The Create is 1.
+    pub position: usize,
+    pub tx: TxHash,
+    /// Of its block, on the provider's word.
+    pub time: Option<Timestamp>,
+    pub from: Option<Stage>,
+    pub state: ProjectState,
+    /// In lovelace.
+    pub fee: u64,
+    pub signatures: Vec<Place>,
+    pub standing: Standing,
+    #[serde(skip)]
+    pub manifest: Option<Manifest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub record: Option<Record>,
+    #[serde(skip)]
+    pub attestation: Option<Attestation>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Standing {
+    Proven,
+    Unattested,
+    /// There is a fault in it, or in the governance that it rests on.
+    Failed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub place: String,
+    pub tx: Option<TxHash>,
+    pub problem: String,
+}
+
+/// An object that is named and not shown. Its hash is anchored, so it can be checked later.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Withheld {
+    pub place: String,
+    pub what: &'static str,
+    pub hash: Digest,
+}
+
+/// What this verification could not establish, by what it would need.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(tag = "needs", rename_all = "snake_case")]
+pub enum Unproven {
+    Chain,
+    Provider,
+    Deployment,
+    Evidence,
+    Handover { project: ProjectId, handover: TxHash },
+}
+
+/// A step whose manifest lists a file.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Citation {
+    pub project: ProjectId,
+    pub step: usize,
+    pub tx: TxHash,
+    pub label: String,
+}
+
+impl Finding {
+    pub(crate) fn new(
+        place: impl ToString,
+        tx: impl Into<Option<TxHash>>,
+        problem: impl ToString,
+    ) -> Self {
+        Self { place: place.to_string(), tx: tx.into(), problem: problem.to_string() }
+    }
+}
+
+impl Report {
+    /// Nothing is wrong, nothing went around the agent, and a file looked for was found.
+    pub fn is_sound(&self) -> bool {
+        self.faults.is_empty()
+            && self.unattested.is_empty()
+            && self.file.as_ref().is_none_or(|it| !it.is_empty())
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &Step> {
+        self.projects.iter().flat_map(|project| &project.steps)
+    }
+
+    /// Adds which steps had a file as evidence.
+    pub fn look_for(&mut self, file: Digest) {
+        let citations =
+            self.steps().filter(|step| step.standing != Standing::Failed).flat_map(|step| {
+                let entries = step.manifest.iter().flat_map(|manifest| &manifest.entries);
+                entries.filter(|entry| entry.hash == file).map(|entry| Citation {
+                    project: step.state.id.clone(),
+                    step: step.position,
+                    tx: step.tx,
+                    label: entry.label.clone(),
+                })
+            });
+        self.file = Some(citations.collect());
+    }
+
+    pub(crate) fn about(deployment: &Deployment) -> Self {
+        Self {
+            deployment: Some(deployment.hash()),
+            network: Some(deployment.network),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn of_fault(fault: Finding) -> Self {
+        Self { faults: vec![fault], ..Self::default() }
+    }
+
+    pub(crate) fn absorb(&mut self, part: Self) {
+        self.projects.extend(part.projects);
+        self.blanks.extend(part.blanks);
+        self.faults.extend(part.faults);
+        self.unattested.extend(part.unattested);
+        self.withheld.extend(part.withheld);
+    }
+}

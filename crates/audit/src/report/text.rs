@@ -1,0 +1,142 @@
+//! The report for a terminal.
+
+use std::{
+    collections::BTreeMap,
+    fmt::{Display, Formatter, Result},
+};
+
+use govexe_core::text::printable;
+use itertools::Itertools;
+
+use super::{Citation, Finding, Project, Report, Standing, Step, Unproven};
+
+/// With more projects than this, each gets a line and not a table.
+const DETAILED_PROJECTS: usize = 3;
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        if let Some((hash, network)) = self.deployment.zip(self.network) {
+            writeln!(f, "Deployment {hash} on {network}")?;
+            let (changes, blanks) = (self.governance, self.blanks.len());
+            writeln!(
+                f,
+                "Changes by the committee: {changes}. Unused project numbers: {blanks}.\n"
+            )?;
+        }
+        for project in &self.projects {
+            writeln!(f, "{project}")?;
+            if self.projects.len() <= DETAILED_PROJECTS {
+                project.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+            }
+        }
+        section(f, "Wrong", &self.faults)?;
+        section(
+            f,
+            "Unattested (signed by a quorum, but no approved agent vouches)",
+            &self.unattested,
+        )?;
+        section(f, "Withheld or erased (only the hash is known)", &self.withheld_by_kind())?;
+        section(f, "Not proven here", &self.unproven)?;
+        match self.file.as_deref() {
+            Some([]) => writeln!(f, "\nThe file is NOT evidence of any of these steps.")?,
+            Some(citations) => section(f, "The file is evidence of", citations)?,
+            None => {}
+        }
+        let verdict = if self.is_sound() { "Verified" } else { "NOT VERIFIED" };
+        writeln!(f, "\n{verdict}: {} of {} steps proven.", self.verified, self.steps().count())
+    }
+}
+
+impl Report {
+    fn withheld_by_kind(&self) -> Vec<String> {
+        let mut counts = BTreeMap::<_, usize>::new();
+        for (what, _) in self.withheld.iter().map(|it| (it.what, it.hash)).sorted().dedup() {
+            *counts.entry(what).or_default() += 1;
+        }
+        counts.into_iter().map(|(what, count)| format!("{count} × {what}")).collect()
+    }
+}
+
+/// Labels and members' names come from whoever made the pack, and must not steer the terminal.
+fn section(f: &mut Formatter, title: &str, lines: &[impl Display]) -> Result {
+    if !lines.is_empty() {
+        writeln!(f, "\n{title}:")?;
+    }
+    lines.iter().try_for_each(|line| writeln!(f, "  {}", printable(&line.to_string())))
+}
+
+impl Display for Project {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let proven = self.steps.iter().filter(|step| step.standing == Standing::Proven).count();
+        write!(f, "{}", self.id)?;
+        if let Some(Step { state, .. }) = self.steps.last() {
+            write!(f, ": {} in {}, under rulebook {}", state.status, state.stage, state.version)?;
+        }
+        write!(f, ", {proven} of {} steps proven", self.steps.len())?;
+        if let Some(handover) = self.continues {
+            write!(f, ", continues from {}", handover.short())?;
+        }
+        self.continued_by.iter().try_for_each(|next| write!(f, ", continued by {next}"))
+    }
+}
+
+impl Display for Step {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let Self { position, tx, state, standing, .. } = self;
+        let day =
+            self.time.map(|time| time.0.strftime("%Y-%m-%d ").to_string()).unwrap_or_default();
+        let signers =
+            self.signatures.iter().map(|place| format!("{} {}", place.role, place.key.short()));
+        write!(f, "{position:>4}  {day}{}  {standing:<10} ", tx.short())?;
+        write!(
+            f,
+            "{:<7} {:<11} {:<22} {}",
+            state.action,
+            state.stage,
+            state.kind,
+            signers.format(", ")
+        )
+    }
+}
+
+impl Display for Finding {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        match self.tx {
+            Some(tx) => write!(f, "{}, transaction {tx}: {}", self.place, self.problem),
+            None => write!(f, "{}: {}", self.place, self.problem),
+        }
+    }
+}
+
+impl Display for Citation {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        write!(
+            f,
+            "{} step {}, as {} (transaction {})",
+            self.project, self.step, self.label, self.tx
+        )
+    }
+}
+
+impl Display for Unproven {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        f.write_str(match self {
+            Self::Chain => "that these transactions are on the chain, and that none follows. Add --blockfrost URL.",
+            Self::Provider => {
+                "that the provider shows the real chain, up to its end. A second provider should agree."
+            }
+            Self::Deployment => {
+                "that this deployment is the government's. Compare its hash with the published one, \
+                 or add --deployment FILE."
+            }
+            Self::Evidence => "the evidence and the attestations behind the hashes. Ask for a pack.",
+            Self::Handover { project, handover } => {
+                return write!(
+                    f,
+                    "the handover that {project} continues, {handover}, which is outside this history. \
+                     Verify it with --tx and its own deployment file."
+                );
+            }
+        })
+    }
+}

@@ -1,0 +1,174 @@
+//! The whole verification: the scripts, governance, then every project's steps side by side.
+
+use std::{collections::BTreeMap, io};
+
+use govexe_cardano::Content;
+use govexe_core::{ProjectId, Timestamp};
+use rayon::prelude::*;
+
+use crate::{
+    Audience, Finding, History, Objects, Project, Report, Scope, Standing, Step, Unproven,
+    Withheld,
+    evidence::{Examiner, Outcome},
+    governance::Governance,
+    handover,
+    lineage::{Lineage, lineages},
+    objects::Shelf,
+    project::{check_blank, check_transition},
+};
+
+/// Without objects, only what is on chain is verified. It fails only if an object cannot be read.
+pub fn verify(history: &History, objects: Option<&dyn Objects>) -> io::Result<Report> {
+    verify_for(Audience::Auditor, history, objects)
+}
+
+pub(crate) fn verify_for(
+    audience: Audience,
+    history: &History,
+    objects: Option<&dyn Objects>,
+) -> io::Result<Report> {
+    let History { deployment, scope, .. } = history;
+    let shelf = objects.map(|objects| Shelf::new(objects, audience));
+    let mut lineages = lineages(history);
+    let governance = Governance::take(deployment, &mut lineages);
+    let mut report = Report::about(deployment);
+    report
+        .faults
+        .extend(deployment.check().err().map(|it| Finding::new("the deployment file", None, it)));
+    report.faults.extend(governance.faults(scope));
+    report.governance = governance.changes();
+    let has_foundation = report.faults.is_empty();
+    report.faults.splice(..0, history.faults.iter().cloned());
+
+    let parts = lineages.par_iter().map(|(name, lineage)| match name.parse() {
+        Ok(id) => verify_project(id, lineage, &governance, shelf.as_ref()),
+        Err(_) => Report::of_fault(Finding::new(
+            name,
+            lineage.links[0].entry.id(),
+            "no rule made this token",
+        )),
+    });
+    parts.collect::<Vec<_>>().into_iter().for_each(|part| report.absorb(part));
+    report.projects.sort_by_key(|project| project.id.serial());
+    handover::link(&mut report);
+
+    for step in report.projects.iter_mut().flat_map(|project| &mut project.steps) {
+        if !has_foundation {
+            step.standing = Standing::Failed;
+        }
+        report.verified += usize::from(step.standing == Standing::Proven);
+    }
+    report.unproven.push(if history.is_confirmed { Unproven::Provider } else { Unproven::Chain });
+    match shelf {
+        None => report.unproven.push(Unproven::Evidence),
+        Some(shelf) => {
+            if *scope == Scope::Deployment {
+                report.faults.extend(sweep(&shelf)?);
+            }
+            report.objects = shelf.close()?;
+        }
+    }
+    Ok(report)
+}
+
+/// The files that no step names yet, such as each project's last journal.
+fn sweep(shelf: &Shelf) -> io::Result<Vec<Finding>> {
+    let altered =
+        shelf.unopened()?.into_par_iter().filter_map(|hash| shelf.read("a file", hash).err());
+    Ok(altered.map(|problem| Finding::new("the evidence store", None, problem)).collect())
+}
+
+fn verify_project(
+    id: ProjectId,
+    lineage: &Lineage,
+    governance: &Governance,
+    shelf: Option<&Shelf>,
+) -> Report {
+    let mut report = Report::default();
+    let first = lineage.links[0];
+    let opening = check_blank(&id, first, governance);
+    report.faults.extend(opening.err().map(|problem| Finding::new(&id, first.entry.id(), problem)));
+
+    let checked = (1..lineage.links.len())
+        .into_par_iter()
+        .map(|it| verify_step(lineage, it, governance, shelf));
+    let mut steps: Vec<Step> = Vec::new();
+    let mut attested = BTreeMap::new();
+    for (position, (step, mut outcome)) in (1..).zip(checked.collect::<Vec<_>>()) {
+        // A finished journal must begin as it stood when an earlier step was sealed.
+        for journal in &outcome.pinned {
+            let session = &journal.entries[0].session;
+            let earlier =
+                attested.get(session).and_then(|&it: &usize| steps[it].attestation.as_ref());
+            if earlier.is_some_and(|earlier| !journal.entries.starts_with(&earlier.journal)) {
+                outcome
+                    .faults
+                    .push(format!("journal {session} was rewritten after it was attested"));
+            }
+        }
+        let (place, tx) = (format!("{id} step {position}"), lineage.links[position].entry.id());
+        let standing = match (&outcome.faults[..], &outcome.unattested) {
+            ([], None) => Standing::Proven,
+            ([], Some(_)) => Standing::Unattested,
+            _ => Standing::Failed,
+        };
+        report
+            .faults
+            .extend(outcome.faults.iter().map(|problem| Finding::new(&place, tx, problem)));
+        report.unattested.extend(outcome.unattested.map(|why| Finding::new(&place, tx, why)));
+        let withheld = outcome.withheld.into_iter();
+        report.withheld.extend(withheld.map(|(what, hash)| Withheld {
+            place: place.clone(),
+            what,
+            hash,
+        }));
+        if let Some(step) = step {
+            let first =
+                step.attestation.as_ref().and_then(|attestation| attestation.journal.first());
+            attested.extend(first.map(|entry| (entry.session.clone(), steps.len())));
+            steps.push(Step { standing, ..step });
+        }
+    }
+
+    match lineage.links.get(1) {
+        None => report.blanks.push(id),
+        Some(create) => {
+            let continues = create.entry.continues();
+            report.projects.push(Project { id, continues, continued_by: None, steps });
+        }
+    }
+    report
+}
+
+fn verify_step(
+    lineage: &Lineage,
+    position: usize,
+    governance: &Governance,
+    shelf: Option<&Shelf>,
+) -> (Option<Step>, Outcome) {
+    let link = lineage.links[position];
+    let failed = |problem| Outcome { faults: vec![problem], ..Outcome::default() };
+    let Content::Transition { state, .. } = link.content else {
+        return (None, failed("it holds no project's state".into()));
+    };
+    let seconds = link.entry.sighting.map(|sighting| sighting.block_time);
+    let mut step = Step {
+        position,
+        tx: link.entry.id(),
+        time: seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()).map(Timestamp),
+        from: None,
+        state: state.clone(),
+        fee: link.entry.transaction.fee(),
+        signatures: Vec::new(),
+        standing: Standing::Failed,
+        manifest: None,
+        record: None,
+        attestation: None,
+    };
+    let outcome = check_transition(lineage, position, state, governance).map(|authority| {
+        (step.from, step.signatures) = (authority.from, authority.signatures);
+        let is_approved = |component| governance.had_approved(component, link.entry);
+        shelf.map(|shelf| Examiner::examine(shelf, &mut step, authority.rulebook, is_approved))
+    });
+    (Some(step), outcome.map_or_else(failed, Option::unwrap_or_default))
+}
