@@ -16,7 +16,7 @@ pub mod table;
 pub mod text;
 
 pub use adapter::{Adapter, Context, Reply};
-use decode::decoded;
+use decode::{RecordSize, decoded};
 pub use error::{Problem, SourceError};
 pub use faults::Faults;
 pub use fetch::{Fetcher, HttpSettings, LocalFile, Location};

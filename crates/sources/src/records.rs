@@ -8,7 +8,7 @@ use std::{fmt, io::BufReader};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
-use crate::{LocalFile, SourceError, decoded};
+use crate::{LocalFile, RecordSize, SourceError, decoded};
 
 pub enum Found {
     /// With its position in the file, from 1.
@@ -30,12 +30,18 @@ pub fn each(
     shape: &Shape,
     visit: &mut dyn FnMut(Found),
 ) -> Result<(), SourceError> {
-    let mut json = serde_json::Deserializer::from_reader(BufReader::new(decoded(file, None)?));
+    let size = RecordSize::default();
+    let text = BufReader::new(size.limit(decoded(file, None)?));
+    let mut json = serde_json::Deserializer::from_reader(text);
+    let visit = &mut |found| {
+        size.reset();
+        visit(found);
+    };
     let mut walk = Walk { shape, visit, position: 0 };
     loop {
         Level { walk: &mut walk, wrapped: false }.deserialize(&mut json).map_err(|error| {
             if error.is_io() {
-                return SourceError::down(&file.name, error);
+                return size.explain(file, error, "Check under which key the list of records is.");
             }
             let reason = format!("it is not whole JSON in UTF-8 ({error}). Export it again.");
             SourceError::changed(&file.name, reason)

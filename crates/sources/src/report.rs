@@ -68,7 +68,7 @@ impl LoadReport {
 }
 
 fn remark(remarks: &mut Vec<Problem>, problem: Problem) {
-    if remarks.len() < MAX_REMARKS {
+    if remarks.len() < MAX_REMARKS && remarks.last() != Some(&problem) {
         remarks.push(problem);
     }
 }

@@ -34,7 +34,6 @@ impl TenderIndex {
 
     /// What matches an identifier, or failing that, what has all the words.
     fn search(&self, text: &str) -> Result<Answer, SourceError> {
-        self.faults.check(&Key::of(text))?;
         let words = folded_words(text).collect_vec();
         if words.is_empty() {
             return Ok(Answer::NotFound);
@@ -42,7 +41,10 @@ impl TenderIndex {
         let identifier = format!("\n{}\n", words.concat());
         let mut found = self.matching(|entry| entry.identifiers.contains(&identifier));
         if found.is_empty() {
+            self.faults.check_search(&words)?;
             found = self.matching(|entry| words.iter().all(|word| entry.words.contains(word)));
+        } else {
+            self.faults.check_search(&[words.concat()])?;
         }
         if found.is_empty() {
             return Ok(Answer::NotFound);

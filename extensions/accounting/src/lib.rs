@@ -63,9 +63,9 @@ impl Source for Accounting {
 
     fn read(&self, files: &Self::Files, report: &mut LoadReport) -> Result<Payments, SourceError> {
         let (mut ledger, mut faults) = (Ledger::default(), Faults::default());
-        for file in files {
+        for (place, file) in files.iter().enumerate() {
             self.format.read(file, &payments::LAYOUT, report, &mut faults, |contract, row| {
-                Ok(ledger.add(contract, payments::read(row, &self.settings)?, &file.name, row))
+                Ok(ledger.add(contract, payments::read(row, &self.settings)?, place, row))
             })?;
         }
         Ok(ledger.close(faults))

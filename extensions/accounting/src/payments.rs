@@ -1,6 +1,6 @@
 //! Rows of payments, gathered by contract.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::BTreeMap;
 
 use govexe_core::{
     Currency, Date, Money,
@@ -55,38 +55,44 @@ fn currency(row: &Row, settings: &Settings) -> Result<Currency, Problem> {
     }
 }
 
-/// The payments so far, and where each numbered one was first seen.
+/// The payments so far.
 #[derive(Default)]
-pub struct Ledger<'a> {
+pub struct Ledger {
     by_contract: BTreeMap<Key, Vec<Payment>>,
-    seen: BTreeMap<Identity, (&'a str, u64)>,
+    seen: BTreeMap<Identity, Seen>,
 }
 
 /// Contract, order, invoice, date and amount.
 type Identity = (Key, Key, Option<Key>, Option<Date>, Money);
 
-impl<'a> Ledger<'a> {
+#[derive(Default)]
+struct Seen {
+    counted: u32,
+    /// The last file that had it, and how many times.
+    file: usize,
+    in_file: u32,
+}
+
+impl Ledger {
     /// The same order in two files is an overlap of exports, and counts once. Twice in one file
     /// it may be a double payment, which must not be hidden.
-    pub fn add(&mut self, contract: Key, payment: Payment, file: &'a str, row: &Row) -> Outcome {
-        let first = payment.order.as_deref().and_then(|order| {
+    pub fn add(&mut self, contract: Key, payment: Payment, file: usize, row: &Row) -> Outcome {
+        let mut outcome = Outcome::Used;
+        if let Some(order) = &payment.order {
             let invoice = payment.invoice.as_deref().map(Key::of);
             let identity = (contract.clone(), Key::of(order), invoice, payment.date, payment.paid);
-            match self.seen.entry(identity) {
-                Entry::Occupied(first) => Some(*first.get()),
-                Entry::Vacant(place) => {
-                    place.insert((file, row.number));
-                    None
-                }
+            let seen = self.seen.entry(identity).or_default();
+            seen.in_file = if seen.file == file { seen.in_file + 1 } else { 1 };
+            seen.file = file;
+            if seen.in_file <= seen.counted {
+                return Outcome::Ignored(row.remark(format!("an earlier file has {order} too.")));
             }
-        });
-        let outcome = match first {
-            None => Outcome::Used,
-            Some((other, at)) if other != file => {
-                return Outcome::Ignored(row.remark(format!("it is also in {other}, row {at}.")));
+            seen.counted += 1;
+            if seen.counted > 1 {
+                outcome =
+                    Outcome::Noted(row.remark(format!("{order} is listed again. Both count.")));
             }
-            Some((_, at)) => Outcome::Noted(row.remark(format!("it equals row {at}. Both count."))),
-        };
+        }
         self.by_contract.entry(contract).or_insert_with(|| Vec::with_capacity(1)).push(payment);
         outcome
     }

@@ -107,10 +107,12 @@ impl<'a> Load<'a> {
             let reason = "it has no ocid, so it is not an OCDS release or record.";
             return self.report.record(RELEASES, Err(problem(reason)));
         };
-        match Release::all_in(item, file, position) {
-            Ok(releases) => self.processes.entry(key).or_default().extend(releases),
+        match Release::all_in(&item, file, position) {
+            Ok(releases) => {
+                self.processes.entry(key).or_insert_with(|| Vec::with_capacity(1)).extend(releases)
+            }
             Err(reason) => {
-                self.faults.add(key, &problem(reason));
+                self.faults.add(key, &problem(reason), &item["ocid"].to_string());
                 self.report.record(RELEASES, Err(problem(reason)));
             }
         }
@@ -119,8 +121,8 @@ impl<'a> Load<'a> {
     fn finish(mut self, zone: &TimeZone) -> Result<TenderIndex, SourceError> {
         let mut tenders = Vec::new();
         self.report.rows.entry(RELEASES.to_owned()).or_default();
-        for (key, releases) in self.processes {
-            let (tender, outcomes) = process::compile(releases, zone);
+        for (key, mut releases) in self.processes {
+            let (tender, outcomes) = process::compile(&mut releases, zone);
             match tender {
                 Ok((tender, notes)) => {
                     outcomes.into_iter().for_each(|it| self.report.record(RELEASES, Ok(it)));
@@ -131,7 +133,9 @@ impl<'a> Load<'a> {
                     outcomes
                         .iter()
                         .for_each(|_| self.report.record(RELEASES, Err(problem.clone())));
-                    self.faults.add(key, &problem);
+                    releases
+                        .iter()
+                        .for_each(|it| self.faults.add(key.clone(), &problem, &it.fields));
                 }
             }
         }

@@ -17,7 +17,7 @@ use crate::{
 type Read = Result<(Tender, Vec<Problem>), Problem>;
 
 /// The procedure with notes on it, and what became of each release.
-pub fn compile(mut releases: Vec<Release>, zone: &TimeZone) -> (Read, Vec<Outcome>) {
+pub fn compile(releases: &mut [Release], zone: &TimeZone) -> (Read, Vec<Outcome>) {
     releases.sort_by_key(|release| (release.date, release.is_compiled));
     let mut seen = BTreeMap::new();
     let outcomes = releases.iter().map(|release| match seen.insert(&release.id, release) {

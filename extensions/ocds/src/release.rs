@@ -41,7 +41,7 @@ pub struct Release<'a> {
 
 impl<'a> Release<'a> {
     /// A release itself, or a record's compiled release, or else the releases that it embeds.
-    pub fn all_in(item: Value, file: &'a str, position: u64) -> Result<Vec<Self>, &'static str> {
+    pub fn all_in(item: &Value, file: &'a str, position: u64) -> Result<Vec<Self>, &'static str> {
         let new = |release: &Value, is_compiled| Self {
             file,
             position,
@@ -56,7 +56,7 @@ impl<'a> Release<'a> {
         };
         match (&item["compiledRelease"], item["releases"].as_array()) {
             (compiled @ Value::Object(_), _) => Ok(vec![new(compiled, true)]),
-            (_, None) => Ok(vec![new(&item, false)]),
+            (_, None) => Ok(vec![new(item, false)]),
             (_, Some(all)) if !all.is_empty() && all.iter().all(|it| it.get("ocid").is_some()) => {
                 Ok(all.iter().map(|release| new(release, false)).collect())
             }

@@ -116,12 +116,12 @@ impl<'a> Compiled<'a> {
             }
             let suppliers = self.suppliers(contract);
             let names = suppliers.iter().filter_map(|it| self.name(it)).sorted().dedup().join("; ");
-            let ids = suppliers.iter().filter_map(|it| self.identifier(it));
+            let mut ids = suppliers.iter().filter_map(|it| self.identifier(it));
             contracts.push(Contract {
                 number,
                 file_number: None,
                 supplier: Some(names).filter(|names| !names.is_empty()),
-                supplier_tax_id: ids.into_iter().all_equal_value().ok(),
+                supplier_tax_id: ids.all_equal_value().ok(),
                 value: self.money(&contract["value"], "contracts/value")?,
                 signed: self.date(&contract["dateSigned"], "contracts/dateSigned")?,
                 likely_reissue_of: None,

@@ -35,6 +35,15 @@ pub fn read(text: &str) -> Option<(Readings<Decimal>, Option<Currency>)> {
 fn number(digits: &str, decimal: char, group: char) -> Option<Decimal> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, "0"));
+    if let Some((fraction, exponent)) = fraction.split_once(['e', 'E']) {
+        // A spreadsheet writes 123456789012 as 1.23457E+11, and the rest of the digits are lost.
+        let is_whole = exponent
+            .parse()
+            .is_ok_and(|exponent: i32| i64::from(exponent) <= fraction.len() as i64);
+        return Decimal::from_scientific(&format!("{whole}.{fraction}e{exponent}"))
+            .ok()
+            .filter(|_| is_whole);
+    }
     let groups: Vec<_> =
         whole.split(|it: char| it == group || it.is_whitespace() || "'’".contains(it)).collect();
     let (first, rest) = groups.split_first()?;
@@ -74,6 +83,7 @@ mod tests {
         check("1.234", ["1.234", "1234"]);
         check("0,125", ["", "0.125"]);
         check(".5", ["0.5", ""]);
+        check("2.500005E+05", ["250000.5", ""]);
         for negative in ["-12.50", "−12.50", "(12.50)", "12.50-", "-$ 12.50", "$ -12.50"] {
             check(negative, ["-12.5", ""]);
         }

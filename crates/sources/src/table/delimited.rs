@@ -8,7 +8,7 @@ use super::{
     TableSettings,
     grid::{Cell, Visit},
 };
-use crate::{LocalFile, Problem, SourceError, decoded};
+use crate::{LocalFile, Problem, RecordSize, SourceError, decoded};
 
 /// Put after the file as a row of its own. A quote that never closes swallows it.
 const END: &str = "\u{4}";
@@ -19,7 +19,9 @@ pub fn each_row(
     separator: u8,
     visit: Visit,
 ) -> Result<(), SourceError> {
-    let text = LineEnds { text: decoded(file, settings.encoding)?, after_return: false };
+    let size = RecordSize::default();
+    let text =
+        LineEnds { text: size.limit(decoded(file, settings.encoding)?), after_return: false };
     let mut reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -38,8 +40,12 @@ pub fn each_row(
                               table.encoding = \"windows-1252\" if it comes from Excel.";
                 return Err(changed(row + 1, reason));
             }
-            Err(error) => return Err(SourceError::down(&file.name, error)),
+            Err(error) => {
+                let fix = format!("Look for a stray quotation mark in row {}.", row + 1);
+                return Err(size.explain(file, error, &fix));
+            }
         }
+        size.reset();
         breaks_in_cells += record.as_slice().matches('\n').count() as u64;
         row = reader.position().line() - 1 - breaks_in_cells;
         let cells: Vec<_> = record.iter().map(|text| Cell::Text(text.into())).collect();

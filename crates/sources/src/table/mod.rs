@@ -9,6 +9,7 @@ mod delimited;
 mod grid;
 mod header;
 mod json;
+mod keys;
 mod layout;
 mod opened;
 mod row;
@@ -25,14 +26,11 @@ pub use self::{
     row::Row,
     settings::TableSettings,
 };
-use self::{opened::Table, settings::EmptyKeys};
+use self::{keys::Keys, opened::Table};
 use crate::{
     Context, Faults, Key, LoadReport, LocalFile, Outcome, Problem, SourceError,
     text::{fold, quoted},
 };
-
-const EMPTY_KEY: &str =
-    r#"it is empty. Fill it in, or set table.empty_keys = "ignore" or "as-above"."#;
 
 /// How a source's tables are to be read.
 #[derive(Clone)]
@@ -73,28 +71,13 @@ impl Format {
             let note = format!("no column gives {}. See table.columns.", names.join(", "));
             report.note(Problem::new(&file.name, note));
         }
-        let (mut above, mut any_used, mut first_problem) = (None, false, None);
+        let mut keys = Keys::new(layout.key, self.settings.empty_keys, faults);
+        let (mut any_used, mut first_problem) = (false, None);
         report.rows.entry(layout.name.to_owned()).or_default();
         table.each_row(|row| {
-            let outcome = if let Some(what) = table.furniture(row) {
-                Ok(Outcome::Ignored(row.remark(what)))
-            } else {
-                let own = row.text(layout.key).map(|key| Key::of(&key));
-                above = own.clone().or(above.take());
-                let outcome = table.check_width(row).and_then(|()| {
-                    match (own, self.settings.empty_keys, above.clone()) {
-                        (Some(key), ..) | (None, EmptyKeys::AsAbove, Some(key)) => read(key, row),
-                        (None, EmptyKeys::Ignore, _) => {
-                            Ok(Outcome::Ignored(row.problem(layout.key, "it is empty.")))
-                        }
-                        (None, ..) => Err(row.problem(layout.key, EMPTY_KEY)),
-                    }
-                });
-                // A row without a key may belong to the one above, which is then in doubt too.
-                if let (Err(problem), Some(key)) = (&outcome, &above) {
-                    faults.add(key.clone(), problem);
-                }
-                outcome
+            let outcome = match table.furniture(row) {
+                Some(what) => Ok(Outcome::Ignored(row.remark(what))),
+                None => keys.read(row, &mut read),
             };
             match &outcome {
                 Ok(outcome) => any_used |= !matches!(outcome, Outcome::Ignored(_)),
@@ -102,7 +85,12 @@ impl Format {
             }
             report.record(layout.name, outcome);
         })?;
-        first_problem.filter(|_| !any_used).map_or(Ok(()), |it| Err(SourceError::Changed(it)))
+        match first_problem {
+            _ if any_used => {}
+            Some(problem) => return Err(SourceError::Changed(problem)),
+            None => report.note(Problem::new(&file.name, "none of its rows adds anything.")),
+        }
+        Ok(())
     }
 }
 

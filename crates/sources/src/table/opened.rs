@@ -20,6 +20,8 @@ pub struct Table<'a> {
     pub format: &'a Format,
     header: Header,
     fields: Vec<Field>,
+    /// The fewest cells of a full row. Some systems end every row with a separator.
+    width: usize,
 }
 
 /// A wanted column, as this file has it.
@@ -45,19 +47,21 @@ impl<'a> Table<'a> {
             };
             Some(Field { column, place: header.place(index)?, convention })
         });
-        let mut table = Self { file, format, fields: fields.collect(), header };
-        table.settle_spellings()?;
+        let mut table = Self { file, format, fields: fields.collect(), header, width: 0 };
+        table.survey()?;
         Ok(table)
     }
 
-    fn settle_spellings(&mut self) -> Result<(), SourceError> {
+    /// Learns the width of the rows, and the spelling of each column that no setting fixes.
+    fn survey(&mut self) -> Result<(), SourceError> {
         let is_open = |field: &Field| field.column.kind != Kind::Text && field.convention.is_none();
         let mut open: Vec<_> =
             self.fields.iter().positions(is_open).map(|at| (at, Evidence::default())).collect();
-        if open.is_empty() {
-            return Ok(());
-        }
+        let mut width = usize::MAX;
         self.each_row(|row| {
+            if row.cells.len() >= self.header.headings.len() {
+                width = width.min(row.cells.len());
+            }
             for (at, evidence) in &mut open {
                 let field = &self.fields[*at];
                 let Some(Cell::Text(text)) = row.cells.get(field.place) else { continue };
@@ -68,6 +72,7 @@ impl<'a> Table<'a> {
                 }
             }
         })?;
+        self.width = width;
         for (at, evidence) in open {
             let column = self.fields[at].column;
             self.fields[at].convention = evidence.settle().map_err(|(row, doubt)| {
@@ -115,7 +120,8 @@ impl<'a> Table<'a> {
     pub fn check_width(&self, row: &Row) -> Result<(), Problem> {
         let headings = &self.header.headings;
         let named = headings.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1);
-        let spills = row.cells.iter().skip(headings.len()).any(|cell| !cell.is_empty());
+        let spills = row.cells.len() > self.width
+            || row.cells.iter().skip(headings.len()).any(|cell| !cell.is_empty());
         if matches!(self.header.grid, Grid::Delimited(_)) && (spills || row.cells.len() < named) {
             return Err(row.remark(format!(
                 "it has {} cells and the header has {}. Put values that hold a separator in \

@@ -31,7 +31,9 @@ impl Row<'_> {
         let Some((cell, convention)) = self.cell(column) else { return Ok(None) };
         choose(date::read(&cell.text(), &self.table.format.time_zone), convention)
             .map(Some)
-            .ok_or_else(|| self.is_not(column, "a date such as 2026-12-31, or like its column's"))
+            .ok_or_else(|| {
+                self.is_not(column, "a date such as 2026-12-31, or one spelt like its column's")
+            })
     }
 
     /// An amount that is expected to be in `currency`.
@@ -77,7 +79,9 @@ impl Row<'_> {
             Some((cell, convention)) => amount::read(&cell.text())
                 .and_then(|(readings, currency)| Some((choose(readings, convention)?, currency))),
         };
-        value.map(Some).ok_or_else(|| self.is_not(column, "a number written like its column's"))
+        value.map(Some).ok_or_else(|| {
+            self.is_not(column, "a number with all its digits, spelt like its column's")
+        })
     }
 
     fn cell(&self, column: Column) -> Option<(&Cell<'_>, Option<usize>)> {

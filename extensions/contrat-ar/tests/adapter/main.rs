@@ -125,6 +125,9 @@ async fn a_faulty_row_stops_the_answers_that_need_it_and_no_others() {
         assert!(error.contains(&format!("{CONTRACTS}, {place}")), "{error}");
     }
     assert_eq!(tender(&adapter, "9-0051-LPU26").await, Ok(None));
+    let search = |text: &str| Query::Search { text: text.into() };
+    assert!(adapter.ask(&search("9-0011-CON26")).await.is_err());
+    assert!(adapter.ask(&search("puente")).await.is_ok());
     assert_eq!(adapter.tenders().await.unwrap().len(), 2);
     assert_eq!(adapter.report().await.unwrap().rows["contracts"].skipped, 3);
 }

@@ -1,0 +1,6 @@
+//! Fetching and tables, against real files and a real server on this machine.
+
+#![cfg(test)]
+
+mod fetch;
+mod table;
