@@ -43,7 +43,10 @@ fn publish(tx: Transaction, version: Int, policy: ScriptHash) -> Bool {
   let token = utxo.one(policy, name.rulebook(version))
   /// the version's rulebook is minted once, and nothing else
   expect tx.mint == token
-  let rulebook =
-    utxo.holding(list.at(tx.outputs, 1), utxo.address_of(policy), token)
+  let rulebook = utxo.holding(
+    list.at(tx.outputs, 1),
+    utxo.address_of(policy),
+    token,
+  )
   sound.rulebook(rulebook, version)
 }

@@ -1,6 +1,6 @@
 //// The few list functions that the validators need.
 
-use aiken/builtin.{head_list, less_than_bytearray, tail_list}
+use aiken/builtin.{head_list, tail_list}
 
 /// Fails past the end. Long strides keep the last edge of a rulebook nearly as cheap as the first.
 pub fn at(items: List<a>, index: Int) -> a {
@@ -36,13 +36,6 @@ pub fn any(items: List<a>, holds: fn(a) -> Bool) -> Bool {
   }
 }
 
-pub fn all(items: List<a>, holds: fn(a) -> Bool) -> Bool {
-  when items is {
-    [] -> True
-    [first, ..rest] -> holds(first) && all(rest, holds)
-  }
-}
-
 pub fn sum(items: List<a>, weight: fn(a) -> Int) -> Int {
   when items is {
     [] -> 0
@@ -51,24 +44,17 @@ pub fn sum(items: List<a>, weight: fn(a) -> Int) -> Int {
 }
 
 pub fn length(items: List<a>) -> Int {
-  sum(items, fn(_) { 1 })
-}
-
-/// Whether the keys are not empty and strictly ascending, which rules out repeats in one pass.
-pub fn ascending(items: List<a>, key: fn(a) -> ByteArray) -> Bool {
-  ascending_from("", items, key)
-}
-
-fn ascending_from(
-  last: ByteArray,
-  items: List<a>,
-  key: fn(a) -> ByteArray,
-) -> Bool {
   when items is {
-    [] -> True
-    [first, ..rest] -> {
-      let next = key(first)
-      less_than_bytearray(last, next) && ascending_from(next, rest, key)
-    }
+    [] -> 0
+    [_, ..rest] -> 1 + length(rest)
   }
+}
+
+test at_finds_every_item_across_its_strides() {
+  let items = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17]
+  !any(items, fn(index) { at(items, index) != index })
+}
+
+test at_fails_past_the_end() fail {
+  at([1, 2, 3], 3) == 3
 }

@@ -74,3 +74,29 @@ pub fn approve(committee: Committee, signatories: List<KeyHash>) -> Bool {
   expect signed >= committee.threshold
   True
 }
+
+const roles: Pairs<Role, List<KeyHash>> =
+  [Pair("comptroller", ["ana", "eva"]), Pair("finance", ["ana", "luz"])]
+
+const both: Pairs<Role, Int> = [Pair("comptroller", 1), Pair("finance", 1)]
+
+test a_holder_of_two_roles_may_fill_either() {
+  fill(both, ["ana", "luz"], roles, ["ana", "luz"]) && fill(
+    both,
+    ["eva", "ana"],
+    roles,
+    ["ana", "eva"],
+  )
+}
+
+test a_holder_of_two_roles_cannot_fill_both() fail {
+  fill(both, ["ana", "ana"], roles, ["ana"])
+}
+
+test signers_follow_the_order_of_the_places() fail {
+  fill(both, ["luz", "eva"], roles, ["eva", "luz"])
+}
+
+test outsiders_do_not_count_for_the_committee() fail {
+  approve(Committee { keys: ["ana", "eva"], threshold: 2 }, ["ana", "luz"])
+}

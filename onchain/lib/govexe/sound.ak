@@ -1,10 +1,10 @@
 //// What a registry, a book and a rulebook must be to be written: of the exact shape, within the
 //// limits that keep every later transaction affordable, and unable to lock anyone out.
 
-use aiken/builtin.{length_of_bytearray, serialise_data}
+use aiken/builtin.{length_of_bytearray, less_than_bytearray, serialise_data}
 use govexe/list
 use govexe/types.{
-  Advance, Book, Close, Committee, Create, Datum, Edge, KeyHash, Registry,
+  Advance, Book, Close, Committee, Create, Datum, Edge, KeyHash, Registry, Role,
   Rulebook,
 }
 
@@ -17,7 +17,10 @@ const max_committee = 16
 
 const max_components = 64
 
-const max_edges = 128
+const max_edges = 100
+
+/// Over all edges.
+const max_quorums = 200
 
 /// Signatures on one edge.
 const max_places = 16
@@ -40,8 +43,8 @@ pub fn registry(datum: Datum) -> Bool {
   expect threshold <= list.length(keys)
   and {
     hash(appointments, 32),
-    hashes(keys, 28),
-    by_role(roles, hashes(_, 28)),
+    hashes_after("", keys, 28),
+    roles_after("", roles),
   }
 }
 
@@ -50,7 +53,7 @@ pub fn book(datum: Datum) -> Bool {
       expect Book { operator, components, .. } = exact(datum)
   /// there are at most 64 approved components
   expect list.length(components) <= max_components
-  hash(operator, 28) && hashes(components, 32)
+  hash(operator, 28) && hashes_after("", components, 32)
 }
 
 pub fn rulebook(datum: Datum, due: Int) -> Bool {
@@ -58,15 +61,11 @@ pub fn rulebook(datum: Datum, due: Int) -> Bool {
       expect Rulebook { edges, version, configuration } = exact(datum)
   /// the rulebook has the book's version
   expect version == due
-  /// there are at most 128 edges
+  /// there are at most 100 edges
   expect list.length(edges) <= max_edges
-  /// edges are in order, and none comes twice
-  expect
-    list.ascending(
-      edges,
-      fn(edge) { serialise_data(Edge { ..edge, quorums: [] }) },
-    )
-  hash(configuration, 32) && list.all(edges, edge)
+  /// there are at most 200 quorums
+  expect list.sum(edges, fn(edge) { list.length(edge.quorums) }) <= max_quorums
+  hash(configuration, 32) && edges_after("", edges)
 }
 
 /// The operator's key runs unattended, so it must carry no authority.
@@ -82,32 +81,73 @@ pub fn apart(registry: Datum, book: Datum) -> Bool {
   True
 }
 
-fn edge(edge: Edge) -> Bool {
-  let Edge { action, from, to, kind, quorums } = edge
-  /// an edge starts where its action can
-  expect
-    when action is {
-      Create -> from == None
-      Advance | Close -> from != None
-      _ -> from == Some(to)
+// The lists below must ascend strictly, which rules out repeats in one pass.
+
+fn edges_after(last: ByteArray, edges: List<Edge>) -> Bool {
+  when edges is {
+    [] -> True
+    [edge, ..rest] -> {
+      let Edge { action, from, to, kind, quorums } = edge
+      let key = serialise_data(Edge { action, from, to, kind, quorums: [] })
+      /// edges are in order, and none comes twice
+      expect less_than_bytearray(last, key)
+      /// an edge starts where its action can
+      expect
+        when action is {
+          Create -> from == None
+          Advance | Close -> from != None
+          _ -> from == Some(to)
+        }
+      /// an edge needs a signature
+      expect quorums != []
+      and {
+        name(kind),
+        quorums_after("", quorums, max_places),
+        edges_after(key, rest),
+      }
     }
-  /// an edge needs a signature
-  expect quorums != []
-  /// an edge needs at most 16 signatures
-  expect list.sum(quorums, fn(quorum) { quorum.2nd }) <= max_places
-  name(kind) && by_role(quorums, quorum)
+  }
 }
 
-fn quorum(count: Int) -> Bool {
-  /// a quorum is at least one
-  expect count >= 1
-  True
+fn quorums_after(last: Role, quorums: Pairs<Role, Int>, room: Int) -> Bool {
+  when quorums is {
+    [] -> True
+    [Pair(role, count), ..rest] -> {
+      /// a quorum is at least one
+      expect count >= 1
+      /// an edge needs at most 16 signatures
+      expect count <= room
+      role_after(last, role) && quorums_after(role, rest, room - count)
+    }
+  }
 }
 
-fn by_role(entries: Pairs<ByteArray, a>, check: fn(a) -> Bool) -> Bool {
+fn roles_after(last: Role, roles: Pairs<Role, List<KeyHash>>) -> Bool {
+  when roles is {
+    [] -> True
+    [Pair(role, keys), ..rest] -> and {
+        role_after(last, role),
+        hashes_after("", keys, 28),
+        roles_after(role, rest),
+      }
+  }
+}
+
+fn hashes_after(last: ByteArray, hashes: List<ByteArray>, length: Int) -> Bool {
+  when hashes is {
+    [] -> True
+    [first, ..rest] -> {
+      /// hashes are in order, and none comes twice
+      expect less_than_bytearray(last, first)
+      hash(first, length) && hashes_after(first, rest, length)
+    }
+  }
+}
+
+fn role_after(last: Role, role: Role) -> Bool {
   /// roles are in order, and none comes twice
-  expect list.ascending(entries, fn(entry) { entry.1st })
-  list.all(entries, fn(entry) { name(entry.1st) && check(entry.2nd) })
+  expect less_than_bytearray(last, role)
+  name(role)
 }
 
 fn name(name: ByteArray) -> Bool {
@@ -115,12 +155,6 @@ fn name(name: ByteArray) -> Bool {
   /// a name has 1 to 32 bytes
   expect 1 <= length && length <= max_name
   True
-}
-
-fn hashes(hashes: List<KeyHash>, length: Int) -> Bool {
-  /// hashes are in order, and none comes twice
-  expect list.ascending(hashes, identity)
-  list.all(hashes, hash(_, length))
 }
 
 fn hash(hash: ByteArray, length: Int) -> Bool {

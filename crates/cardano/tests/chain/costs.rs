@@ -52,10 +52,8 @@ fn every_advance_with_one_signature_costs_at_most_238_000_lovelace() {
         ["genesis", "scripts", "rulebook", "blank"].iter().zip(&bench.history)
     {
         report(what, transaction);
-        println!(
-            "  locked: {:?}",
-            Vec::from_iter(transaction.outputs().iter().map(|utxo| utxo.lovelace()))
-        );
+        let outputs = transaction.outputs().iter().filter(|utxo| !utxo.is_plain());
+        println!("  locks {} lovelace", outputs.map(|utxo| utxo.lovelace()).sum::<u64>());
     }
     let project = bench.project_in(Stage::Payment);
     report("payment, two signatures", &bench.step(&project, "payment", Stage::Payment));
@@ -79,7 +77,10 @@ fn the_worst_case_within_the_limits_fits_a_transaction() {
         kind: format!("k{number:031}").parse().unwrap(),
         quorums: roles.iter().take(places).map(|role| (role.parse().unwrap(), 1)).collect(),
     };
-    let edges = (0..127).map(|number| edge(number, 3)).chain([edge(127, 16)]).collect();
+    let edges = (0..99)
+        .map(|number| edge(number, if number < 85 { 2 } else { 1 }))
+        .chain([edge(99, 16)])
+        .collect();
     let rulebook = Rulebook { version: 1, configuration: Digest::of(b""), edges };
     let components = (0..64).map(|number| Digest::of(&[number])).collect();
     let book = Book { version: 1, components, ..bench.book() };
@@ -93,7 +94,7 @@ fn the_worst_case_within_the_limits_fits_a_transaction() {
     worst.push(("registry", rotation));
 
     let project = bench.blank(10 * ADA);
-    worst.push(("transition", bench.step(&project, edge(127, 16).kind.as_str(), Stage::Mandate)));
+    worst.push(("transition", bench.step(&project, edge(99, 16).kind.as_str(), Stage::Mandate)));
 
     let limit = bench.params.max_tx_budget;
     for (what, transaction) in &worst {

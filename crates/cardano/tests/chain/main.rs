@@ -3,4 +3,9 @@
 #![allow(clippy::unwrap_used, clippy::panic, reason = "helpers of tests")]
 
 mod bench;
+mod composing;
 mod costs;
+mod keys;
+mod observing;
+mod rules;
+mod signing;

@@ -1,0 +1,86 @@
+//! The wording of a step and of a rotation.
+
+use govexe_cardano::Decision;
+use govexe_config::{Configuration, FILES, Sources};
+use govexe_core::{
+    Digest, KeyHash, Language,
+    rules::{Committee, Registry},
+};
+use serde_json::{from_value, json};
+
+use crate::{decision, governance, sheet::Sheet};
+
+fn entre_rios() -> Configuration {
+    let read = |name| {
+        let path = format!("{}/../../config/entre-rios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+        (name, std::fs::read_to_string(path).unwrap())
+    };
+    Sources(FILES.map(read).into()).check().0.unwrap().configuration
+}
+
+fn award(rules: &Configuration, reason: &str) -> Decision {
+    let (hash, salt, project) = (Digest::of(b""), "0".repeat(32), "ER-2026-0142");
+    let amount = json!({ "amount": {
+        "value": { "money": { "amount": "334777483.96", "currency": "ARS" } },
+        "source": { "from": "model", "document": hash, "page": 2 },
+    } });
+    let name = rules.policy.checks.keys().next().unwrap();
+    Decision {
+        state: from_value(json!({
+            "id": project, "stage": "payment", "status": "active", "action": "advance", "kind": "award",
+            "evidence": hash, "attestation": hash, "signers": [], "version": 1, "previous": hash,
+        })).unwrap(),
+        record: from_value(json!({
+            "project": project, "action": "advance", "from": "procurement", "to": "payment", "kind": "award",
+            "effect": "award", "items": [amount, amount],
+            "checks": [{ "name": name, "item": 0, "light": "green" }, { "name": name, "item": 1, "light": "yellow" }],
+        })).unwrap(),
+        annex: from_value(json!({ "salt": salt, "items": [], "justification": { "official": "ana", "reason": reason } })).unwrap(),
+        manifest: from_value(json!({ "salt": salt, "entries": [] })).unwrap(),
+        places: vec![],
+        component: hash,
+        configuration: String::new(),
+    }
+}
+
+fn read(reason: &str, language: Language) -> String {
+    let (rules, mut sheet) = (entre_rios(), Sheet::new(language));
+    decision::describe(&mut sheet, &award(&rules, reason), &rules);
+    sheet.finish()
+}
+
+#[test]
+fn a_step_shows_amounts_sources_and_the_worst_check_first() {
+    let spanish = read("Subieron los precios", Language::Es);
+    assert!(spanish.starts_with("ER-2026-0142: adjudicación\n"), "{spanish}");
+    assert!(spanish.contains(
+        "ARS 334.777.483,96 (leído por un modelo de IA en el documento e3b0c442, página 2)"
+    ));
+    assert!(spanish.find("AMARILLO").unwrap() < spanish.find("verde").unwrap());
+    assert!(spanish.contains("(ítem 2)\n") && spanish.contains("  ana: Subieron los precios\n"));
+    assert!(read("", Language::En).contains("Stage: Procurement → Payment\n"));
+}
+
+#[test]
+fn a_reason_cannot_redraw_the_screen_or_add_a_line() {
+    let (plain, hostile) =
+        (read("x", Language::En), read("\u{1b}[2J\nChecks\n  green\u{202e}", Language::En));
+    assert_eq!(hostile.lines().count(), plain.lines().count());
+    assert!(!hostile.contains(['\u{1b}', '\u{202e}']));
+}
+
+#[test]
+fn a_rotation_shows_only_what_changes() {
+    let key = |byte| KeyHash::new([byte; 28]);
+    let registry = |treasurer| Registry {
+        roles: [("finance", treasurer), ("works", 9)]
+            .map(|(role, byte)| (role.parse().unwrap(), [key(byte)].into()))
+            .into(),
+        committee: Committee { keys: [key(8)].into(), threshold: 1 },
+        appointments: Digest::of(b""),
+    };
+    let mut sheet = Sheet::new(Language::En);
+    governance::registry(&mut sheet, &registry(1), &registry(2));
+    let expected = format!("(unchanged)\n\nRole finance\n  OUT: {}\n  IN: {}\n", key(1), key(2));
+    assert!(sheet.finish().ends_with(&expected));
+}
