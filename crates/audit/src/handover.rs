@@ -8,7 +8,7 @@ use crate::{Finding, Report, Standing, Unproven};
 
 pub(crate) fn link(report: &mut Report) {
     let steps = report.projects.iter().enumerate().flat_map(|(index, project)| {
-        project.steps.iter().map(move |step| (step.tx, (index, step.state.clone())))
+        project.steps.iter().map(move |step| (step.tx, (index, step.from, step.state.clone())))
     });
     let steps: BTreeMap<_, _> = steps.collect();
     for index in 0..report.projects.len() {
@@ -17,7 +17,7 @@ pub(crate) fn link(report: &mut Report) {
             continue;
         };
         let (id, tx, stage) = (project.id.clone(), create.tx, create.state.stage);
-        let Some((earlier, closed)) = steps.get(&handover) else {
+        let Some((earlier, left_in, closed)) = steps.get(&handover) else {
             report.unproven.push(Unproven::Handover { project: id, handover });
             continue;
         };
@@ -25,11 +25,8 @@ pub(crate) fn link(report: &mut Report) {
             _ if (closed.action, closed.kind.as_str()) != (Action::Close, HANDOVER) => {
                 format!("it continues {handover}, which is not a handover")
             }
-            _ if closed.stage != stage => {
-                format!(
-                    "it continues in {stage} what {} handed over in {}",
-                    closed.id, closed.stage
-                )
+            _ if *left_in != Some(stage) => {
+                format!("it continues in {stage}, and {} was in another stage", closed.id)
             }
             Some(other) => format!("{} was already continued by {other}", closed.id),
             None => {

@@ -1,0 +1,213 @@
+//! Packs, as written and as tampered with.
+
+use std::{
+    collections::BTreeMap,
+    io::{Cursor, Read, Write},
+};
+
+use govexe_audit::{Audience, Pack, PackError, Report, Unproven, pack};
+use govexe_core::{Digest, ProjectId, TxHash, canonical_json};
+use serde_json::{Value, json};
+use tempfile::NamedTempFile;
+use zip::{CompressionMethod::Stored, ZipArchive, ZipWriter, write::SimpleFileOptions};
+
+use crate::{fault, sound, unattested, world::*};
+
+/// An unzipped pack.
+#[derive(Clone)]
+pub struct Members(pub BTreeMap<String, Vec<u8>>);
+
+impl Members {
+    pub fn of(world: &World, project: &ProjectId, audience: Audience) -> Self {
+        let mut file = Cursor::new(vec![]);
+        pack::write(&mut file, &world.history(), project, audience, &world.store).unwrap();
+        let mut zip = ZipArchive::new(file).unwrap();
+        let count = zip.len();
+        let member = |index| {
+            let (mut member, mut bytes) = (zip.by_index(index).unwrap(), vec![]);
+            member.read_to_end(&mut bytes).unwrap();
+            (String::from_utf8(member.name_raw().into()).unwrap(), bytes)
+        };
+        Self((0..count).map(member).collect())
+    }
+
+    pub fn zipped(&self) -> Vec<u8> {
+        let mut zip = ZipWriter::new(Cursor::new(vec![]));
+        let options = SimpleFileOptions::default().compression_method(Stored);
+        zip.add_directory("objects", options).unwrap();
+        for (name, bytes) in &self.0 {
+            zip.start_file(name, options).unwrap();
+            zip.write_all(bytes).unwrap();
+        }
+        zip.finish().unwrap().into_inner()
+    }
+
+    fn report(&self) -> Report {
+        open(&self.zipped()).unwrap().verify(None).unwrap()
+    }
+
+    pub fn with(&self, name: &str, bytes: Option<Vec<u8>>) -> Self {
+        let mut members = self.0.clone();
+        members.remove(name);
+        members.extend(bytes.map(|bytes| (name.into(), bytes)));
+        Self(members)
+    }
+
+    /// As a careful forger would leave it, with an index that fits.
+    pub fn reindexed(&self, reorder: impl FnOnce(&mut Vec<TxHash>)) -> Self {
+        let mut index: Value = serde_json::from_slice(&self.0["pack.json"]).unwrap();
+        let mut order: Vec<TxHash> = serde_json::from_value(index["transactions"].take()).unwrap();
+        order.retain(|id| self.0.contains_key(&member(*id)));
+        reorder(&mut order);
+        let others = self.with("pack.json", None).0;
+        index["members"] =
+            others.iter().map(|(name, bytes)| (name, json!(Digest::of(bytes)))).collect();
+        index["transactions"] = json!(order);
+        self.with("pack.json", canonical_json(&index).ok())
+    }
+}
+
+pub fn member(id: TxHash) -> String {
+    format!("transactions/{id}.cbor")
+}
+
+fn open(zip: &[u8]) -> Result<Pack, PackError> {
+    let file = NamedTempFile::new().unwrap();
+    std::fs::write(&file, zip).unwrap();
+    Pack::open(file.path())
+}
+
+#[tokio::test]
+async fn a_public_pack_holds_nothing_private_and_still_knows_its_documents() {
+    let mut world = World::new().await;
+    let other = world.blank();
+    let others_step = world.step(&other, "mandate");
+    let [public, full] =
+        [Audience::Public, Audience::Auditor].map(|it| Members::of(&world, &world.project, it));
+    let private =
+        |pack: &Members| pack.0.values().filter(|bytes| bytes.starts_with(b"private")).count();
+    assert_eq!((private(&public), private(&full)), (0, 11));
+    assert!(!full.0.contains_key(&member(others_step)));
+    sound(&full.report(), 4);
+    assert_eq!(full.report().withheld, []);
+
+    let mut report = public.report();
+    sound(&report, 4);
+    assert_eq!(report.unproven, [Unproven::Chain, Unproven::Deployment]);
+    assert!(report.to_string().contains("4 × a document"), "{report}");
+    report.look_for(Digest::of(&document(world.steps[1])));
+    assert!(report.is_sound() && report.to_string().contains("ER-2026-0001 step 3, as resolution"));
+    report.look_for(Digest::of(b"another document"));
+    assert!(!report.is_sound());
+}
+
+#[tokio::test]
+async fn changing_removing_or_adding_any_member_is_named() {
+    let world = World::new().await;
+    let pack = Members::of(&world, &world.project, Audience::Auditor);
+    for (name, bytes) in &pack.0 {
+        fault(&pack.with(name, Some([bytes, &b" "[..]].concat())).report(), &[name, "altered"]);
+        fault(&pack.with(name, None).report(), &[name, "removed"]);
+    }
+    let stray = format!("objects/{}", Digest::of(b"stray"));
+    let added = pack.with(&stray, Some(b"stray".into()));
+    fault(&added.report(), &[&stray, "added"]);
+    fault(
+        &added.reindexed(|_| ()).report(),
+        &[&stray, "nothing in the project's history names it"],
+    );
+
+    let name = format!("objects/{}", Digest::of(&document(world.steps[0])));
+    let swapped = pack.with(&name, Some(b"another".into())).reindexed(|_| ());
+    fault(&swapped.report(), &["step 2", "a document has been altered", &name]);
+
+    let damaged = replaced(&pack.zipped(), &document(world.steps[0])[..20], &[b'x'; 20]);
+    fault(&open(&damaged).unwrap().verify(None).unwrap(), &[&name, "damaged"]);
+    let twin = pack.with("pack.jsoo", Some(vec![])).zipped();
+    let twin = open(&replaced(&twin, b"pack.jsoo", b"pack.json")).unwrap();
+    fault(&twin.verify(None).unwrap(), &["same name"]);
+}
+
+#[tokio::test]
+async fn swapping_reordering_or_dropping_steps_is_named() {
+    let world = World::new().await;
+    let pack = Members::of(&world, &world.project, Audience::Public);
+    let [third, fourth] = [2, 3].map(|step| world.steps[step]);
+    let [at_third, at_fourth] = [third, fourth].map(|tx| world.position(tx));
+
+    let swapped = (pack.with(&member(third), pack.0.get(&member(fourth)).cloned()))
+        .with(&member(fourth), pack.0.get(&member(third)).cloned());
+    fault(&swapped.reindexed(|_| ()).report(), &[&member(third), "not in the pack"]);
+    let reordered = pack.reindexed(|order| order.swap(at_third, at_fourth));
+    fault(&reordered.report(), &[&fourth.to_string(), "out of order"]);
+    fault(&pack.reindexed(|order| order.push(fourth)).report(), &["pack.json", "twice"]);
+    let gap = pack.with(&member(third), None).reindexed(|_| ());
+    fault(&gap.report(), &["the transaction before it", &third.to_string(), "missing"]);
+    let rotation = world.transactions[at_third + 1].id();
+    fault(
+        &pack.with(&member(rotation), None).reindexed(|_| ()).report(),
+        &["step 4", "reads no registry"],
+    );
+
+    let attestation = world.report().projects[0].steps[0].state.attestation;
+    let stripped = pack.with(&format!("objects/{attestation}"), None).reindexed(|_| ());
+    unattested(&stripped.report(), &["step 1", "is not there"]);
+}
+
+#[tokio::test]
+async fn only_the_chain_shows_that_the_last_steps_are_missing_or_never_landed() {
+    let mut world = World::new().await;
+    let (project, provider) = (world.project.clone(), world.provider());
+    let confirmed = async |members: &Members| {
+        let mut pack = open(&members.zipped()).unwrap();
+        pack.confirm(&provider).await.unwrap();
+        pack.verify(None).unwrap()
+    };
+    let short = Members::of(&world, &project, Audience::Public);
+    world.land(&world.rotation(FINANCE));
+    sound(&confirmed(&short).await, 4);
+
+    let last = world.step(&project, "transfer").to_string();
+    sound(&short.report(), 4);
+    fault(&confirmed(&short).await, &[&last, "on the chain and not in the pack"]);
+
+    world.devnet.roll_back(1).unwrap();
+    let long = Members::of(&world, &project, Audience::Public);
+    fault(&confirmed(&long).await, &[&last, "not on the chain"]);
+}
+
+#[tokio::test]
+async fn a_pack_from_a_look_alike_deployment_is_caught_by_the_real_file_or_the_chain() {
+    let (real, fake) = (World::new().await, World::funded_with(101).await);
+    let mut pack = open(&Members::of(&fake, &fake.project, Audience::Public).zipped()).unwrap();
+    sound(&pack.verify(Some(&fake.deployment)).unwrap(), 4);
+    fault(
+        &pack.verify(Some(&real.deployment)).unwrap(),
+        &["deployment.json", "not the deployment"],
+    );
+    pack.confirm(&real.provider()).await.unwrap();
+    fault(&pack.verify(None).unwrap(), &["not on the chain"]);
+}
+
+#[tokio::test]
+async fn a_pack_takes_along_the_project_that_was_handed_over() {
+    let mut world = World::new().await;
+    let handover = world.step(&world.project.clone(), "handover");
+    let heir = world.continuation(handover);
+    sound(&Members::of(&world, &heir, Audience::Public).report(), 6);
+}
+
+#[tokio::test]
+async fn what_is_no_pack_or_past_the_limits_is_refused_at_once() {
+    assert!(matches!(open(b"not a zip"), Err(PackError::Unreadable { .. })));
+    let small = Members([("pack.json".into(), vec![0; 0x1234])].into()).zipped();
+    let bomb = replaced(&small, &0x1234_u32.to_le_bytes(), &(300_u32 << 20).to_le_bytes());
+    assert!(matches!(open(&bomb), Err(PackError::TooLarge)));
+
+    let world = World::new().await;
+    let last = &world.transactions[world.position(world.steps[3])];
+    let nested = [vec![0x81; 15_000], b"\x68transfer".into()].concat();
+    let deep = Members::of(&world, &world.project, Audience::Public)
+        .with(&member(last.id()), Some(replaced(last.bytes(), b"\x68transfer", &nested)));
+    fault(&deep.reindexed(|_| ()).report(), &[&last.id().to_string()]);
+}

@@ -1,0 +1,144 @@
+//! The files behind one step, open to tampering until they are sealed.
+
+use std::{collections::BTreeMap, io};
+
+use govexe_audit::Objects;
+use govexe_core::{
+    Digest, ProjectId, Salt, SessionId, Transition, TxHash,
+    attestation::{Attestation, DeploymentRules, Pin},
+    canonical_json,
+    evidence::{self, Manifest, Metadata, Nature},
+    journal::{Entry, EventKind, Journal},
+    record::{Effect, Record},
+    rules::Edge,
+};
+
+pub const COMPONENT: &[u8] = b"the agent";
+pub const CONFIGURATION: &[u8] = b"the configuration";
+const RULES: &[u8] = b"private mandates";
+
+#[derive(Clone, Default)]
+pub struct Store(pub BTreeMap<Digest, Vec<u8>>);
+
+impl Store {
+    fn put(&mut self, bytes: impl Into<Vec<u8>>) -> Digest {
+        let bytes = bytes.into();
+        let hash = Digest::of(&bytes);
+        self.0.insert(hash, bytes);
+        hash
+    }
+
+    /// Files a finished journal.
+    pub fn pin(&mut self, entries: Vec<Entry>) -> Pin {
+        let (session, head) =
+            (entries[0].session.clone(), Digest::of_json(&entries.last()).unwrap());
+        Pin { session, head, journal: self.put(canonical_json(&Journal { entries }).unwrap()) }
+    }
+}
+
+impl Objects for Store {
+    fn get(&self, hash: Digest) -> io::Result<Option<Vec<u8>>> {
+        Ok(self.0.get(&hash).cloned())
+    }
+}
+
+/// The document of the step that spends a state.
+pub fn document(spends: TxHash) -> Vec<u8> {
+    format!("private document {spends}").into()
+}
+
+fn payload(said: &str) -> Vec<u8> {
+    format!("private payload {said}").into()
+}
+
+/// The session that worked on a state, with an entry for each thing said.
+pub fn journal(spends: TxHash, component: &[u8], said: &[&str]) -> Vec<Entry> {
+    let mut previous = Digest::of(component);
+    let entry = |(position, said): (u32, &&str)| {
+        let entry = Entry {
+            session: SessionId::new(spends.as_bytes()[..16].try_into().unwrap()),
+            position,
+            previous,
+            at: "2026-12-31T15:00:00Z".parse().unwrap(),
+            event: EventKind::Message,
+            answers: None,
+            disclosed: None,
+            calls: vec![],
+            end: None,
+            payload: Digest::of(&payload(said)),
+        };
+        previous = Digest::of_json(&entry).unwrap();
+        entry
+    };
+    (0..).zip(said).map(entry).collect()
+}
+
+pub struct Paperwork {
+    pub record: Record,
+    pub attestation: Attestation,
+    edge: Edge,
+    spends: TxHash,
+    project: ProjectId,
+}
+
+impl Paperwork {
+    pub fn new(project: &ProjectId, edge: &Edge, spends: TxHash) -> Self {
+        let rules = Digest::of(RULES);
+        Self {
+            record: Record {
+                project: project.clone(),
+                action: edge.action,
+                from: edge.from,
+                to: edge.to,
+                kind: edge.kind.clone(),
+                effect: Effect::None,
+                items: vec![],
+                checks: vec![],
+                cites: None,
+            },
+            attestation: Attestation {
+                project: project.clone(),
+                component: Digest::of(COMPONENT),
+                configuration: Digest::of(CONFIGURATION),
+                deployment: DeploymentRules { mandates: rules, sharing: rules, tables: rules },
+                state: spends,
+                evidence: rules.into(),
+                journal: journal(spends, COMPONENT, &["propose", "seal"]),
+                earlier: vec![],
+            },
+            edge: edge.clone(),
+            spends,
+            project: project.clone(),
+        }
+    }
+
+    pub fn seal(self, store: &mut Store) -> Transition {
+        let Self { record, mut attestation, edge, spends, project } = self;
+        for shared in [COMPONENT, CONFIGURATION, RULES, &payload("propose"), &payload("seal")] {
+            store.put(shared);
+        }
+        let files = [
+            ("record", Nature::Record, canonical_json(&record).unwrap()),
+            ("annex", Nature::Annex, format!("private annex {spends}").into()),
+            ("resolution", Nature::Document, document(spends)),
+        ];
+        let entries = files.map(|(label, nature, bytes)| evidence::Entry {
+            label: label.into(),
+            hash: store.put(bytes),
+            metadata: Metadata { nature },
+        });
+        let manifest = Manifest { salt: Salt::new([0; 16]), entries: entries.into() };
+        attestation.evidence = store.put(canonical_json(&manifest).unwrap()).into();
+        Transition {
+            project,
+            action: edge.action,
+            from: edge.from,
+            to: edge.to,
+            kind: edge.kind,
+            spends,
+            evidence: attestation.evidence,
+            attestation: store.put(canonical_json(&attestation).unwrap()).into(),
+            continues: record.cites,
+        }
+    }
+}
