@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use govexe_core::{
-    Currency, Date, Money,
+    Currency, Digest,
     adapter::{Answer, Payment, Query},
 };
 use govexe_sources::{
@@ -59,11 +59,9 @@ fn currency(row: &Row, settings: &Settings) -> Result<Currency, Problem> {
 #[derive(Default)]
 pub struct Ledger {
     by_contract: BTreeMap<Key, Vec<Payment>>,
-    seen: BTreeMap<Identity, Seen>,
+    /// By a hash of what identifies a payment, to save memory.
+    seen: BTreeMap<Digest, Seen>,
 }
-
-/// Contract, order, invoice, date and amount.
-type Identity = (Key, Key, Option<Key>, Option<Date>, Money);
 
 #[derive(Default)]
 struct Seen {
@@ -80,8 +78,8 @@ impl Ledger {
         let mut outcome = Outcome::Used;
         if let Some(order) = &payment.order {
             let invoice = payment.invoice.as_deref().map(Key::of);
-            let identity = (contract.clone(), Key::of(order), invoice, payment.date, payment.paid);
-            let seen = self.seen.entry(identity).or_default();
+            let identity = (&contract, Key::of(order), invoice, payment.date, payment.paid);
+            let seen = self.seen.entry(Digest::of(format!("{identity:?}").as_bytes())).or_default();
             seen.in_file = if seen.file == file { seen.in_file + 1 } else { 1 };
             seen.file = file;
             if seen.in_file <= seen.counted {

@@ -22,7 +22,7 @@ const DOCUMENT: Column = Column::text("Documento_Contractual");
 const KIND: Column = Column::text("Tipo");
 const AMOUNT: Column = Column::number("Monto");
 const CURRENCY: Column = Column::text("Moneda");
-const SIGNED: Column = Column::date("Fecha_de_perfeccionamiento_OC");
+const SIGNED: Column = Column::date("Fecha_de_perfeccionamiento_OC").day_first();
 
 pub const LAYOUT: Layout = Layout {
     name: "awards",

@@ -14,7 +14,7 @@ use govexe_sources::{
 use crate::{BUYER, METHOD, NUMBER, Tenders};
 
 const TITLE: Column = Column::text("Nombre_del_Proceso");
-const PUBLISHED: Column = Column::date("Fecha_de_Publicacion");
+const PUBLISHED: Column = Column::date("Fecha_de_Publicacion").day_first();
 const ESTIMATE: Column = Column::number("Monto_Estimado");
 
 pub const LAYOUT: Layout = Layout {

@@ -1,11 +1,14 @@
 //! What an adapter expects of a table.
 
+use super::spelling::DateOrder;
+
 /// A column that an adapter reads, by its usual heading.
 #[derive(Debug, Clone, Copy)]
 pub struct Column {
     pub(super) name: &'static str,
     pub(super) kind: Kind,
     pub(super) optional: bool,
+    pub(super) usual: Option<usize>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,7 +20,7 @@ pub(super) enum Kind {
 
 impl Column {
     pub const fn text(name: &'static str) -> Self {
-        Self { name, kind: Kind::Text, optional: false }
+        Self { name, kind: Kind::Text, optional: false, usual: None }
     }
 
     pub const fn number(name: &'static str) -> Self {
@@ -26,6 +29,11 @@ impl Column {
 
     pub const fn date(name: &'static str) -> Self {
         Self { kind: Kind::Date, ..Self::text(name) }
+    }
+
+    /// Its publisher writes the day first, which holds unless the column's values show otherwise.
+    pub const fn day_first(self) -> Self {
+        Self { usual: Some(DateOrder::DayFirst as usize), ..self }
     }
 
     /// A file may lack it.

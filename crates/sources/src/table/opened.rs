@@ -75,14 +75,15 @@ impl<'a> Table<'a> {
         self.width = width;
         for (at, evidence) in open {
             let column = self.fields[at].column;
-            self.fields[at].convention = evidence.settle().map_err(|(row, doubt)| {
-                let fix = match column.kind {
-                    Kind::Date => r#"table.dates = "day-first" or "month-first""#,
-                    _ => r#"table.decimal = "," or ".""#,
-                };
-                let problem = Problem::new(&self.file.name, format!("{doubt} Set {fix}."));
-                SourceError::Changed(problem.at_row(row).in_column(self.heading(column)))
-            })?;
+            self.fields[at].convention =
+                evidence.settle(column.usual).map_err(|(row, doubt)| {
+                    let fix = match column.kind {
+                        Kind::Date => r#"table.dates = "day-first" or "month-first""#,
+                        _ => r#"table.decimal = "," or ".""#,
+                    };
+                    let problem = Problem::new(&self.file.name, format!("{doubt} Set {fix}."));
+                    SourceError::Changed(problem.at_row(row).in_column(self.heading(column)))
+                })?;
         }
         Ok(())
     }

@@ -52,11 +52,12 @@ impl Evidence {
     }
 
     /// The convention, `None` if no value depends on it, or the row and reason of a doubt.
-    pub fn settle(self) -> Result<Option<usize>, (u64, String)> {
+    pub fn settle(self, usual: Option<usize>) -> Result<Option<usize>, (u64, String)> {
         let Some((Seen { row, text }, either)) = self.open else { return Ok(None) };
         match self.only {
             [Some(_), None] => Ok(Some(0)),
             [None, Some(_)] => Ok(Some(1)),
+            [None, None] if usual.is_some() => Ok(usual),
             [None, None] => Err((row, format!("{text} could be {either}."))),
             [Some(one), Some(other)] => Err((
                 row,

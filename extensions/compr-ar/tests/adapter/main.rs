@@ -46,6 +46,15 @@ async fn calls_and_awards_are_joined_by_procedure() {
     assert_eq!(report.notes, []);
 }
 
+#[tokio::test]
+async fn the_day_comes_first_even_in_a_file_too_short_to_show_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let one_award: String = include_str!("awards.csv").split_inclusive('\n').take(2).collect();
+    std::fs::write(folder.path().join("awards.csv"), one_award).unwrap();
+    let all = open(folder.path(), "source = '.'").tenders().await.unwrap();
+    assert_eq!(all[0].contracts[0].signed, "2026-06-02".parse().ok());
+}
+
 /// The expected figures were summed from the same file with Python's `csv` and `decimal`.
 #[tokio::test]
 async fn awards_without_a_header_load_once_it_is_supplied() {

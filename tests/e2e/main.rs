@@ -1,0 +1,5 @@
+//! Tests through the real binary.
+#![cfg(test)]
+
+mod documents;
+mod sources;
