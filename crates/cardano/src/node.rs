@@ -2,6 +2,8 @@
 
 mod endpoint;
 mod params;
+#[cfg(test)]
+mod tests;
 
 use std::{error::Error, fmt, sync::Arc};
 
@@ -77,6 +79,21 @@ impl Node {
         let tip = answer.into_inner().tip.ok_or_else(|| lacks("a tip"))?;
         let hash = Digest::try_from(&tip.hash[..]).map_err(|_| lacks("the tip's hash"))?;
         Ok(Point { slot: tip.slot, hash })
+    }
+
+    /// Whether a block is on the node's chain, and has not been abandoned.
+    ///
+    /// Only the hash is sent: given a slot too, Dolos answers with whichever block is there.
+    pub async fn has_block(&self, point: Point) -> Result<bool, NodeError> {
+        let block =
+            sync::BlockRef { hash: point.hash.as_bytes().to_vec().into(), ..Default::default() };
+        let request = sync::FetchBlockRequest { r#ref: vec![block], field_mask: None };
+        match SyncServiceClient::new(self.channel.clone()).fetch_block(self.request(request)).await
+        {
+            Ok(answer) => Ok(!answer.get_ref().block.is_empty()),
+            Err(status) if status.code() == Code::NotFound => Ok(false),
+            Err(status) => Err(status.into()),
+        }
     }
 
     pub async fn params(&self) -> Result<Params, NodeError> {

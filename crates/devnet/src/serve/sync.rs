@@ -42,9 +42,19 @@ impl SyncService for Rpc {
 
     async fn fetch_block(
         &self,
-        _: Request<FetchBlockRequest>,
+        request: Request<FetchBlockRequest>,
     ) -> Result<Response<FetchBlockResponse>> {
-        Err(not_served("FetchBlock"))
+        let chain = &self.online()?.chain;
+        let find = |wanted: &BlockRef| {
+            chain
+                .block(&wanted.hash)
+                .filter(|block| chain.includes(block.point))
+                .map(|block| any_block(block))
+        };
+        let block = request.get_ref().r#ref.iter().map(find).collect::<Option<_>>();
+        let block =
+            block.ok_or_else(|| Status::not_found("no block on this chain has that hash"))?;
+        Ok(Response::new(FetchBlockResponse { block }))
     }
 
     async fn dump_history(
