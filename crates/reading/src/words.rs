@@ -23,14 +23,19 @@ impl Notation {
 
     /// The amount in words that `text` begins with.
     pub(crate) fn words_at_start(&self, text: &str, figures: Money) -> Option<Money> {
-        let words: Vec<_> = words(text).take_while(|word| self.belongs_in_amount(word)).collect();
+        let words: Vec<_> =
+            self.words(text).into_iter().take_while(|word| self.belongs_in_amount(word)).collect();
         self.amount_in_words(&words, figures)
     }
 
     /// The amount in words that `text` ends with.
     pub(crate) fn words_at_end(&self, text: &str, figures: Money) -> Option<Money> {
-        let mut words: Vec<_> =
-            words(text).rev().take_while(|word| self.belongs_in_amount(word)).collect();
+        let mut words: Vec<_> = self
+            .words(text)
+            .into_iter()
+            .rev()
+            .take_while(|word| self.belongs_in_amount(word))
+            .collect();
         words.reverse();
         // In "con un total de un millón" or "con pesos mil", that first word parts no cents.
         let start = words.iter().position(|word| !self.is_joining(word) && !self.parts_cents(word));
@@ -39,6 +44,25 @@ impl Notation {
 
     pub(crate) fn is_joining(&self, word: &str) -> bool {
         self.joining_words.iter().any(|joining| joining == word)
+    }
+
+    fn words<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        let words = text.split([' ', ',', '.', ':', '-']).filter(|word| !word.is_empty());
+        words.flat_map(|word| self.unglued(word).unwrap_or_else(|| vec![word])).collect()
+    }
+
+    /// People write "dosmil", and a PDF's text often loses the space at the end of a line.
+    fn unglued<'a>(&self, mut word: &'a str) -> Option<Vec<&'a str>> {
+        let mut parts = Vec::new();
+        while !word.is_empty() {
+            let is_known = |part: &&str| {
+                self.belongs_in_amount(part) && !part.ends_with(|c: char| c.is_ascii_digit())
+            };
+            let part = (1..=word.len()).rev().filter_map(|end| word.get(..end)).find(is_known)?;
+            parts.push(part);
+            word = &word[part.len()..];
+        }
+        Some(parts)
     }
 
     fn parts_cents(&self, word: &str) -> bool {
@@ -66,10 +90,6 @@ impl Notation {
             currency: named.copied().unwrap_or(figures.currency),
         })
     }
-}
-
-fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split([' ', ',', '.', ':', '-']).filter(|word| !word.is_empty())
 }
 
 /// `92/100`, or the `92` of "con 92 centavos".

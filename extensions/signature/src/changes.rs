@@ -27,13 +27,18 @@ pub(crate) fn after(end: usize, file: &[u8], last: &Document) -> Changes {
     let roots = (signed.trailer.get(b"Root").ok(), last.trailer.get(b"Root").ok());
     let page_tree = |pdf: &Document| pdf.catalog().ok()?.get(b"Pages").ok().cloned();
     let (signed_pages, last_pages) = (page_tree(&signed), page_tree(last));
-    if is_update && revisions.agree(roots, &BOOKKEEPING) && !revisions.agree(roots, &[]) {
+    if is_update && holds_validation_data(last) && revisions.agree(roots, &BOOKKEEPING) {
         Changes::ValidationData
     } else if revisions.agree((signed_pages.as_ref(), last_pages.as_ref()), &BESIDE_PAGES) {
         Changes::Additions
     } else {
         Changes::Pages
     }
+}
+
+fn holds_validation_data(pdf: &Document) -> bool {
+    pdf.catalog().is_ok_and(|catalog| catalog.has(b"DSS"))
+        || pdf.objects.values().any(|object| is_timestamp(pdf, object))
 }
 
 struct Revisions<'a> {
@@ -45,11 +50,11 @@ type Pair<'a> = (Option<&'a Object>, Option<&'a Object>);
 
 impl<'a> Revisions<'a> {
     /// Compares all that two objects lead to, so that an object which the signed revision only
-    /// named and a later one supplies counts as a change. With `ignored` keys, so are timestamps.
+    /// named and a later one supplies counts as a change. Timestamps do not.
     fn agree(&self, start: Pair<'a>, ignored: &[&[u8]]) -> bool {
         let (mut pending, mut seen) = (vec![start], BTreeSet::new());
         let items = |pdf: &'a Document, list: &'a [Object]| -> Vec<_> {
-            list.iter().filter(|item| ignored.is_empty() || !is_timestamp(pdf, item)).collect()
+            list.iter().filter(|item| !is_timestamp(pdf, item)).collect()
         };
         while let Some((signed, last)) = pending.pop() {
             let signed = signed.and_then(|object| self.signed.dereference(object).ok());

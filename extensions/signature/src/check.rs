@@ -71,19 +71,24 @@ pub async fn check(
         now,
         problems: blank,
     };
-    let (mut signatures, mut addition) = (Vec::new(), None);
+    let mut signatures = Vec::new();
     for filled in filled {
-        let bytes = filled.signed.as_ref().map_or(0, |signed| file.len() - signed.end);
-        let signature = inspection.signature(filled).await;
-        if signature.kind == Kind::Signature {
-            let is_added = matches!(signature.changes_after, Changes::Additions | Changes::Pages);
-            let field = signature.field.clone();
-            addition = is_added.then_some(Problem::AddedAfterSigning { field, bytes });
-        }
-        signatures.push(signature);
+        let bytes_after = filled.signed.as_ref().map_or(0, |signed| file.len() - signed.end);
+        signatures.push((inspection.signature(filled).await, bytes_after));
     }
-    inspection.problems.extend(addition);
-    Report::new(signatures, inspection.problems)
+    inspection.problems.extend(late_changes(&signatures));
+    Report::new(signatures.into_iter().map(|(it, _)| it).collect(), inspection.problems)
+}
+
+/// The last signature must cover all but validation data, and the others the pages as they are.
+fn late_changes(signatures: &[(Signature, usize)]) -> Option<Problem> {
+    let mut approvals = signatures.iter().filter(|(it, _)| it.kind == Kind::Signature);
+    let (last, bytes) = approvals.next_back()?;
+    if matches!(last.changes_after, Changes::Additions | Changes::Pages) {
+        return Some(Problem::AddedAfterSigning { field: last.field.clone(), bytes: *bytes });
+    }
+    let (earlier, _) = approvals.rfind(|(it, _)| it.changes_after == Changes::Pages)?;
+    Some(Problem::PagesChanged { field: earlier.field.clone() })
 }
 
 /// What is left of a signature in a file whose form no longer leads to one.

@@ -16,7 +16,7 @@ pub struct Report {
 #[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Valid,
-    /// It is as it was signed, but nothing vouches for some signer.
+    /// It is as its last signer left it, but some signature cannot be relied on.
     Untrusted,
     Invalid,
     #[default]
@@ -100,6 +100,10 @@ pub enum Problem {
         field: String,
         bytes: usize,
     },
+    /// A later signer approved pages that are not those that this one signed.
+    PagesChanged {
+        field: String,
+    },
     BlankField {
         field: String,
     },
@@ -142,6 +146,7 @@ impl Problem {
         !matches!(
             self,
             Self::RevokedSince { .. }
+                | Self::PagesChanged { .. }
                 | Self::Unsupported { .. }
                 | Self::UnknownRoot { .. }
                 | Self::BadCertificate { .. }
@@ -168,6 +173,10 @@ impl From<&Problem> for Text {
             Problem::AddedAfterSigning { field, bytes } => (
                 format!("Se agregaron {bytes} bytes después de la última firma, {field}."),
                 format!("{bytes} bytes were added after the last signature, {field}."),
+            ),
+            Problem::PagesChanged { field } => (
+                format!("Las páginas cambiaron entre la firma {field} y la última."),
+                format!("The pages changed between signature {field} and the last one."),
             ),
             Problem::BlankField { field } => {
                 (format!("Falta la firma {field}."), format!("Signature {field} is still blank."))

@@ -51,6 +51,7 @@ fn figures_are_checked_against_words() {
     for agreeing in [
         "$ 1.200.031.001,05.- (PESOS MIL DOSCIENTOS MILLONES TREINTA Y UN MIL UNO CON 05/100)",
         "con pesos un mil doscientos millones treinta y un mil uno con cinco centavos ($ 1.200.031.001,05)",
+        "pesosmil doscientosmillones treinta y unmil uno con 05/100 ($ 1.200.031.001,05)",
         "$ 1.200.031.001,05 (IVA incluido)",
     ] {
         assert_eq!(amount(agreeing, "$ 1.200.031.001,05"), "ARS 1200031001.05");

@@ -97,6 +97,13 @@ fn a_contract_in_prose() {
 }
 
 #[test]
+fn a_date_as_spreadsheets_write_it() {
+    for date in ["2026/04/03", "3-abr-26", "03.04.2026", "3/4/2026 00:00:00"] {
+        check(&format!("Acta de recepción\nFecha\t{date}"), "reception; date=2026-04-03");
+    }
+}
+
+#[test]
 fn a_text_of_no_class_gives_nothing() {
     check("Hola, te paso el monto: $ 100\nFecha: 01/02/2026", "");
 }

@@ -44,6 +44,7 @@ async fn verdicts_name_their_cause() {
         ("archived.pdf", Verdict::Valid, ""),
         ("expired-since.pdf", Verdict::Valid, ""),
         ("expired-before.pdf", Verdict::Untrusted, "certificate has expired"),
+        ("rewritten-and-signed.pdf", Verdict::Untrusted, "changed between signature official"),
         ("blank-field.pdf", Verdict::Invalid, "minister is still blank"),
         ("rewritten.pdf", Verdict::Invalid, "added after the last signature, official"),
         (
