@@ -1,6 +1,7 @@
 //! The `govexe` command line. Each subcommand is a file in `commands`, and holds wiring only.
 
 mod commands;
+mod data;
 mod output;
 mod reader;
 
@@ -10,6 +11,9 @@ use clap::Parser;
 use tracing_subscriber::EnvFilter;
 
 use crate::output::Verdict;
+
+/// The agent, as `build.rs` makes it.
+const COMPONENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent.wasm"));
 
 /// Runs public projects as a chain of signed decisions on Cardano.
 #[derive(Parser)]

@@ -1,14 +1,32 @@
 //! The subcommands.
 
+mod chat;
+mod config;
+mod demo;
 mod eval;
 mod evidence;
+mod key;
 mod read_document;
+mod serve;
+mod sign;
 mod source;
 
 use crate::output::Verdict;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Play a project from mandate to closure on a practice chain, then verify and replay it.
+    Demo(demo::Args),
+    /// Run the daemon.
+    Serve(serve::Args),
+    /// Talk to the agent, as an official.
+    Chat(chat::Args),
+    /// See exactly what a draft says, and sign it.
+    Sign(sign::Args),
+    /// Make or show a signing key.
+    Key(key::Args),
+    /// Check, draw and publish a jurisdiction's rules.
+    Config(config::Args),
     /// Try a government system's data, with no daemon running.
     Source(source::Args),
     /// Look into a document, with no daemon running.
@@ -22,6 +40,12 @@ pub enum Command {
 impl Command {
     pub async fn run(self) -> anyhow::Result<Verdict> {
         match self {
+            Self::Demo(args) => demo::run(args).await,
+            Self::Serve(args) => serve::run(args).await,
+            Self::Chat(args) => chat::run(args).await,
+            Self::Sign(args) => sign::run(args).await,
+            Self::Key(args) => key::run(args).await,
+            Self::Config(args) => config::run(args).await,
             Self::Source(args) => source::run(args).await,
             Self::Evidence(args) => evidence::run(args).await,
             Self::Eval(args) => eval::run(args).await,

@@ -79,7 +79,7 @@ pub async fn draft(
     let drafted = Drafted { draft, holders, amounts, title: dossier.title().to_owned() };
     let blocks = cards::draft(talk, dossier, report, justification.as_ref(), &drafted);
     let draft = Some(DraftSummary { project, action: edge.action, to: edge.to, kind: edge.kind });
-    talk.thread.post(drafted.signers(), Card { blocks, draft, language: None }, false).await?;
+    talk.thread.post(drafted.signers(), Card { blocks, draft, ..Card::default() }, false).await?;
     Ok(Some(drafted))
 }
 

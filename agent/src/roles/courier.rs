@@ -112,7 +112,9 @@ pub async fn follow(talk: &Conversation, mut drafted: Drafted) -> Result<Journey
                 _ => continue,
             },
             Some(Notice::OnChain { tx }) => {
-                drafted.announce(talk, cards::receipt(talk, &drafted, tx)).await?;
+                let blocks = cards::receipt(talk, &drafted, tx);
+                let card = Card { blocks, receipt: Some(tx), ..Card::default() };
+                talk.thread.post(drafted.signers(), card, false).await?;
                 continue;
             }
             Some(Notice::Final { .. }) => (say!("final"), Some(Journey::Over)),

@@ -83,11 +83,6 @@ impl States {
         edges
     }
 
-    /// Whether a role signs anything. One that does not may only read.
-    pub fn signs(&self, role: &Role) -> bool {
-        self.kinds.values().any(|kind| kind.quorums.contains_key(role))
-    }
-
     fn declared_edges(&self) -> impl Iterator<Item = Edge> {
         self.kinds.iter().flat_map(|(kind, spec)| {
             spec.moves().map(|Move { from, to }| Edge {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use govexe_core::{
     Action, Date, Kind, Money, ProjectId, Role, SessionId, Stage, Status, TxHash,
-    accounts::{Accounts, AnchoredItem, ItemRef},
+    accounts::{Accounts, AnchoredItem, History, HistoryError, ItemRef},
     draft::Progress,
     record::Facts,
 };
@@ -107,6 +107,23 @@ wire! {
         pub awaiting: Vec<(Role, String)>,
         /// How many proposals wait behind it.
         pub queued: u32,
+    }
+}
+
+impl Books {
+    /// What the records alone give. The daemon answers with this, and a replay checks that it did.
+    pub fn of(history: &History, wanted: &ReadBooks) -> Result<Self, HistoryError> {
+        let accounts = match wanted.without {
+            Some(item) => history.accounts_without(item)?,
+            None => history.accounts(wanted.as_of)?,
+        };
+        let award = |contract: &String| Some((contract.clone(), history.award(contract)?.clone()));
+        Ok(Self {
+            facts: history.facts(),
+            accounts: accounts.with_detail_of(&wanted.detail_of),
+            awards: wanted.detail_of.iter().filter_map(award).collect(),
+            ..Self::default()
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The conversation, as every chat platform draws it, and the other events that reach a session.
 
 use govexe_core::{
-    Action, Date, Digest, Kind, Language, Money, ProjectId, Role, SessionId, Stage, Text,
+    Action, Date, Digest, Kind, Language, Money, ProjectId, Role, SessionId, Stage, Text, TxHash,
     draft::Notice, record::Light,
 };
 
@@ -68,6 +68,8 @@ wire! {
         pub blocks: Vec<Block>,
         /// The draft that this card shows for signature.
         pub draft: Option<DraftSummary>,
+        /// The transaction that this card is the receipt of.
+        pub receipt: Option<TxHash>,
         /// The language in which the official wrote, where that is clear.
         pub language: Option<Language>,
     }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use govexe_config::{CheckSpec, Deadlines, FieldSpec, StepSpec, System, Tables, Words};
+use govexe_config::{
+    CheckSpec, Configuration, Deadlines, FieldSpec, StepSpec, System, Tables, Words,
+};
 use govexe_core::{
     Date, Digest, Field, KeyHash, Kind, Money, ProjectId, ProjectState, Role, Stage, Text, TxHash,
     attestation::DeploymentRules, rules::Edge,
@@ -82,6 +84,40 @@ wire! {
         pub key: KeyHash,
         /// Absent for a key that the committee seated and the mandates do not yet name.
         pub official: Option<Person>,
+    }
+}
+
+impl Preconditions {
+    /// The daemon answers with this, and a replay checks that it did.
+    pub fn of(
+        rules: &Configuration,
+        configuration: Digest,
+        wanted: &ListPreconditions,
+        tables: Tables,
+        today: Date,
+        deployment: DeploymentRules,
+    ) -> Option<Self> {
+        let policy = &rules.policy;
+        let step =
+            StepSpec { into: BTreeMap::new(), ..policy.step(&wanted.kind, wanted.to)?.clone() };
+        let check = |name: &Field| Some((name.clone(), policy.checks.get(name)?.clone()));
+        let classes = rules.documents.classes.iter();
+        Some(Self {
+            fields: policy
+                .fields
+                .iter()
+                .filter(|it| step.has_fact(it.name.as_str()))
+                .cloned()
+                .collect(),
+            checks: step.checks.iter().map(check).collect::<Option<_>>()?,
+            classes: classes.map(|(name, class)| (name.clone(), class.label.clone())).collect(),
+            deadlines: rules.service.deadlines.clone(),
+            step,
+            tables,
+            today,
+            configuration,
+            deployment,
+        })
     }
 }
 

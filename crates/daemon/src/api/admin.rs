@@ -1,0 +1,125 @@
+//! The routes of the operator's commands: the registry, publications and the wallet.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use anyhow::{anyhow, ensure};
+use axum::{
+    Json, Router,
+    routing::{get, post},
+};
+use govexe_cardano::{Book, Witness};
+use govexe_config::{Configuration, Folder, Level, Problem};
+use govexe_core::{Digest, KeyHash, Role, TxHash, rules::Registry};
+use govexe_desk::{Ada, Change, Edit, Proposal, Statement};
+use serde::{Deserialize, Serialize};
+
+use super::{Answer, Shared};
+use crate::{Home, Services, config};
+
+/// Who governs the deployment now.
+#[derive(Serialize, Deserialize)]
+pub struct Government {
+    pub registry: Registry,
+    pub book: Book,
+    /// The agent that the running daemon carries.
+    pub component: Digest,
+    /// The officials whom the mandates give for some of these keys.
+    pub names: BTreeMap<KeyHash, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Motion {
+    pub subject: Subject,
+    pub signers: Vec<KeyHash>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Subject {
+    Change(Change),
+    /// The data folder's configuration and the running agent, as far as either is new.
+    Publication { withdraw: Option<Digest> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Enactment {
+    pub tx: TxHash,
+    pub witnesses: Vec<Witness>,
+}
+
+pub(super) fn routes() -> Router<Arc<Services>> {
+    Router::new()
+        .route("/government", get(government))
+        .route("/government/proposals", post(propose))
+        .route("/government/enactments", post(enact))
+        .route("/wallet", get(statement))
+        .route("/wallet/handover", post(hand_over_funds))
+}
+
+/// A misspelt role would be seated without complaint, and never be asked to sign.
+pub fn check_role(configuration: &Configuration, role: &Role) -> anyhow::Result<()> {
+    let roles = &configuration.states.roles;
+    let known: Vec<_> = roles.keys().map(Role::as_str).collect();
+    ensure!(roles.contains_key(role), "{role} is not a role of these rules: {}", known.join(", "));
+    Ok(())
+}
+
+async fn government(services: Shared) -> Answer<Government> {
+    let (registry, book) = (services.index.registry()?, services.index.book()?);
+    let local = services.rules.local();
+    let name = |key: &KeyHash| Some((*key, local.folder.mandates.holder_of(*key)?.name.clone()));
+    let keys = registry.roles.values().flatten().chain(&registry.committee.keys);
+    Ok(Json(Government {
+        names: keys.filter_map(name).collect(),
+        registry: Registry::clone(&registry),
+        book: Book::clone(&book),
+        component: services.component,
+    }))
+}
+
+async fn propose(services: Shared, Json(motion): Json<Motion>) -> Answer<Proposal> {
+    let change = match motion.subject {
+        Subject::Change(change) => change,
+        Subject::Publication { withdraw } => publication(&services, withdraw).await?,
+    };
+    if let Change::Registry { edits, .. } = &change {
+        let configuration = services.home.folder()?.configuration;
+        for edit in edits {
+            if let Edit::Seat { role, .. } = edit {
+                check_role(&configuration, role)?;
+            }
+        }
+    }
+    Ok(Json(services.desk.propose(change, &motion.signers).await?))
+}
+
+async fn publication(services: &Services, withdraw: Option<Digest>) -> anyhow::Result<Change> {
+    let Folder { configuration, .. } = publishable(&services.home)?;
+    let (ours, theirs) = (&services.index.deployment().prefix, &configuration.service.prefix);
+    ensure!(ours == theirs, "this deployment's projects begin with {ours}, which cannot become {theirs}");
+    let mut change = services.publication(&configuration).await?;
+    if let Change::Publish { withdraw: withdrawn, .. } = &mut change {
+        *withdrawn = withdraw;
+    }
+    Ok(change)
+}
+
+/// A rulebook can never be changed, so it passes every check first.
+fn publishable(home: &Home) -> anyhow::Result<Folder> {
+    let (folder, problems) = config::check(&config::read_folder(&home.path(Home::CONFIG))?);
+    let errors = problems.iter().filter(|problem| problem.level == Level::Error);
+    let errors: Vec<_> = errors.map(Problem::to_string).collect();
+    let sound = folder.filter(|_| errors.is_empty());
+    sound.ok_or_else(|| anyhow!("the configuration has errors:\n{}", errors.join("\n")))
+}
+
+async fn enact(services: Shared, Json(enactment): Json<Enactment>) -> Answer<()> {
+    Ok(Json(services.desk.enact(enactment.tx, &enactment.witnesses).await?))
+}
+
+async fn statement(services: Shared) -> Answer<Statement> {
+    Ok(Json(services.desk.statement().await?))
+}
+
+async fn hand_over_funds(services: Shared) -> Answer<Ada> {
+    Ok(Json(services.desk.hand_over_funds().await?))
+}

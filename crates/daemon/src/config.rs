@@ -1,0 +1,85 @@
+//! Reading a configuration folder from disk, or the one that the binary ships with.
+
+use std::{fs, path::Path};
+
+use anyhow::{Context, bail};
+use govexe_config::{FILES, Folder, Level, Problem, Sources};
+use govexe_reading::{Extractor, Redactor};
+use jiff::tz::TimeZone;
+
+/// The configuration of Entre Ríos.
+pub fn shipped() -> Sources {
+    macro_rules! files {
+        ($($name:literal),*) => {
+            [$(($name, include_str!(concat!("../../../config/entre-rios/", $name, ".toml")).to_owned())),*]
+        };
+    }
+    Sources(
+        files!("service", "states", "policy", "documents", "sharing", "tables", "mandates").into(),
+    )
+}
+
+pub fn read_folder(folder: &Path) -> anyhow::Result<Sources> {
+    let read = |name| {
+        let path = folder.join(format!("{name}.toml"));
+        let text =
+            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        anyhow::Ok((name, text))
+    };
+    FILES.into_iter().map(read).collect::<Result<_, _>>().map(Sources)
+}
+
+pub fn write_folder(folder: &Path, sources: &Sources) -> anyhow::Result<()> {
+    fs::create_dir_all(folder)?;
+    Ok(sources
+        .0
+        .iter()
+        .try_for_each(|(name, text)| fs::write(folder.join(format!("{name}.toml")), text))?)
+}
+
+/// Every problem, with those that only the host can find: its patterns, its time zone, and
+/// whether its rulebook fits on chain.
+pub fn check(sources: &Sources) -> (Option<Folder>, Vec<Problem>) {
+    let (folder, mut problems) = sources.check();
+    if let Some(configuration) = folder.as_ref().map(|folder| &folder.configuration) {
+        let mut error = |path, message| problems.push(sources.problem(Level::Error, path, message));
+        let zone = &configuration.service.time_zone;
+        if TimeZone::get(zone).is_err() {
+            error("service.time_zone", format!("{zone:?} is no time zone; one is Europe/Madrid"));
+        }
+        let documents = &configuration.documents;
+        if let Some(bad) =
+            Extractor::new(documents).err().or_else(|| Redactor::new(documents).err())
+        {
+            error("documents.classes", bad.to_string());
+        }
+        let edges = configuration.states.edges();
+        let quorums: usize = edges.iter().map(|edge| edge.quorums.len()).sum();
+        let signatures = edges.iter().map(|edge| edge.places().count()).max().unwrap_or_default();
+        for (what, count, most) in [
+            ("edges", edges.len(), 100),
+            ("quorums", quorums, 200),
+            ("signatures on one edge", signatures, 16),
+        ] {
+            if count > most {
+                error(
+                    "states.kinds",
+                    format!("a rulebook holds {most} {what}, and this has {count}"),
+                );
+            }
+        }
+    }
+    problems.sort();
+    (folder, problems)
+}
+
+/// The folder, unless it has errors. Patterns are compiled when they are first used.
+pub fn load(sources: &Sources) -> anyhow::Result<Folder> {
+    let (folder, problems) = sources.check();
+    let errors = problems.iter().filter(|problem| problem.level == Level::Error);
+    let errors: Vec<_> = errors.map(Problem::to_string).collect();
+    match folder {
+        Some(folder) if errors.is_empty() => Ok(folder),
+        _ => bail!("the configuration has errors:\n{}", errors.join("\n")),
+    }
+}

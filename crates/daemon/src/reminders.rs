@@ -1,0 +1,79 @@
+//! Reminders of overdue certificates, ending warranties and long suspensions. Each is sent once.
+
+use std::{sync::Arc, time::Duration};
+
+use govexe_config::Deadlines;
+use govexe_core::{Amount, Date, Digest, Money, SessionId, Status, accounts::History};
+use govexe_indexer::Project;
+use govexe_tools::chat::{Due, Reminder, Signal};
+
+use crate::{Services, chat::OPERATOR, relay};
+
+pub(crate) async fn send_hourly(services: Arc<Services>) {
+    loop {
+        if let Err(error) = send(&services).await {
+            tracing::warn!("reminders are delayed: {error:#}");
+        }
+        tokio::time::sleep(Duration::from_secs(3_600)).await;
+    }
+}
+
+async fn send(services: &Services) -> anyhow::Result<()> {
+    relay::wait_until_level(services).await?;
+    let is_live = |it: &Project| matches!(it.state.status, Status::Active | Status::Suspended);
+    for Project { state, .. } in services.index.projects().await?.into_iter().filter(is_live) {
+        let rules = services.rules.version(state.version).await?;
+        let deadlines = &rules.configuration.service.deadlines;
+        let history = services.records.of(&state.id).await?.history;
+        let title = history.facts().get("title").map(|it| it.value.to_string()).unwrap_or_default();
+        for (subject, about) in due(&history, state.status, deadlines, services.rules.today()) {
+            // The subject names the session, and a session takes its trigger once.
+            let name = Digest::of(format!("{} {subject}", state.id).as_bytes());
+            let session: SessionId = name.to_string()[..32].parse()?;
+            let (project, title, to) = (state.id.clone(), title.clone(), deadlines.remind.clone());
+            let reminder = Signal::Reminder(Reminder { project, title, to, about });
+            relay::signal(services, &session, subject, &reminder, Some(OPERATOR.to_owned()))
+                .await?;
+        }
+    }
+    Ok(())
+}
+
+fn due(
+    history: &History,
+    status: Status,
+    deadlines: &Deadlines,
+    today: Date,
+) -> Vec<(String, Due)> {
+    let mut due = Vec::new();
+    for (contract, account) in history.accounts(None).unwrap_or_default().0 {
+        for (&number, certificate) in
+            account.certificates.iter().filter(|(_, it)| it.balance > Amount::ZERO)
+        {
+            let deadline =
+                certificate.date.map(|date| date.plus_days(deadlines.payment_days.into()));
+            if let Some(deadline) = deadline.filter(|deadline| *deadline < today) {
+                let owed = Money { amount: certificate.balance, currency: account.currency };
+                let about =
+                    Due::Certificate { contract: contract.clone(), number, owed, due: deadline };
+                due.push((format!("certificate {contract} {number}"), about));
+            }
+        }
+        let ends = account
+            .provisional_reception
+            .map(|date| date.plus_days(deadlines.warranty_days.into()));
+        let soon = today.plus_days(deadlines.warranty_notice_days.into());
+        if let Some(ends) = ends.filter(|ends| account.is_open() && *ends <= soon) {
+            due.push((format!("warranty {contract}"), Due::Warranty { contract, ends }));
+        }
+    }
+    let suspension = history.items().last().filter(|_| status == Status::Suspended);
+    if let Some((at, since)) =
+        suspension.and_then(|it| Some((it.at, it.facts.get("date")?.value.as_date()?)))
+    {
+        if since.plus_days(deadlines.suspension_days.into()) < today {
+            due.push((format!("suspension {}", at.tx), Due::Suspension { since }));
+        }
+    }
+    due
+}

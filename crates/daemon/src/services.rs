@@ -1,0 +1,97 @@
+//! What the tools, the routes and the background work share.
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Context as _;
+use govexe_cardano::{SigningKey, node::Node};
+use govexe_config::Configuration;
+use govexe_core::{Digest, canonical_json};
+use govexe_desk::{Change, Desk};
+use govexe_harness::Harness;
+use govexe_indexer::Index;
+use govexe_intake::Intake;
+use govexe_sources::Context;
+use govexe_store::EvidenceStore;
+use sqlx::PgPool;
+
+use crate::{
+    Home, Settings,
+    adapters::{self, Adapters},
+    chat::Outbox,
+    records::Records,
+    rules::Rules,
+};
+
+pub struct Services {
+    pub home: Home,
+    pub settings: Settings,
+    pub pool: PgPool,
+    pub store: EvidenceStore,
+    pub index: Index,
+    pub desk: Desk,
+    pub rules: Rules,
+    pub records: Records,
+    pub adapters: Adapters,
+    pub intake: Intake,
+    pub outbox: Outbox,
+    /// The agent that this binary carries.
+    pub component: Digest,
+    /// Signs the receipts of adapters.
+    pub(crate) operator: SigningKey,
+    /// Set once, since the harness is built on these services.
+    pub(crate) harness: OnceLock<Harness>,
+}
+
+impl Services {
+    pub(crate) async fn open(
+        home: Home,
+        settings: Settings,
+        pool: PgPool,
+        node: Node,
+        component: Digest,
+    ) -> anyhow::Result<Self> {
+        let deployment = home.deployment()?;
+        let operator = || SigningKey::load(&home.path(Home::OPERATOR_KEY));
+        let store = home.store()?;
+        let index = Index::open(pool.clone(), Arc::new(deployment), node).await?;
+        let rules = Rules::open(home.clone(), index.clone(), store.clone())?;
+        let time_zone = rules.time_zone().clone();
+        let context =
+            Context { base: home.root().to_owned(), cache: home.path("cache"), time_zone };
+        Ok(Self {
+            desk: Desk::open(pool.clone(), index.clone(), operator()?, settings.chain.clone())
+                .await?,
+            records: Records::open(pool.clone(), index.clone(), store.clone()).await?,
+            adapters: adapters::build(&settings.adapters, &context)?,
+            intake: Intake::new(settings.reader.clone()),
+            outbox: Outbox::new(pool.clone()),
+            operator: operator()?,
+            harness: OnceLock::new(),
+            home,
+            settings,
+            pool,
+            store,
+            index,
+            rules,
+            component,
+        })
+    }
+
+    pub fn harness(&self) -> anyhow::Result<&Harness> {
+        self.harness.get().context("the daemon is still starting")
+    }
+
+    /// The change that publishes a configuration and approves this binary's agent, as far as
+    /// either is new. The configuration is in the store before its hash is signed.
+    pub async fn publication(&self, configuration: &Configuration) -> anyhow::Result<Change> {
+        let book = self.index.book()?;
+        let rulebook = configuration.rulebook(book.version + 1)?;
+        self.store.put(canonical_json(configuration)?).await?;
+        let current = self.index.rulebook(book.version).ok().map(|it| it.configuration);
+        Ok(Change::Publish {
+            rulebook: Some(rulebook).filter(|it| Some(it.configuration) != current),
+            approve: Some(self.component).filter(|it| !book.components.contains(it)),
+            withdraw: None,
+        })
+    }
+}

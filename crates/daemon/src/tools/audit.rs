@@ -1,0 +1,124 @@
+//! `audit.query`: read-only questions about anchored records and open drafts.
+
+use govexe_core::{
+    KeyHash,
+    draft::Draft,
+    record::{Effect, Facts},
+    rules::HANDOVER,
+};
+use govexe_tools::audit::{
+    Books, FindInvoice, FindItems, FindProjects, Found, FoundItem, ListDrafts, ListSteps, MAX_ROWS,
+    PendingDraft, ReadBooks, StepSummary,
+};
+
+use super::Call;
+use crate::{
+    Services,
+    records::{Anchored, AnchoredStep},
+    rules::Local,
+};
+
+pub async fn projects(call: &mut Call<'_>, input: FindProjects) -> anyhow::Result<Found> {
+    call.services.records.find(&input.text).await
+}
+
+pub async fn books(call: &mut Call<'_>, input: ReadBooks) -> anyhow::Result<Books> {
+    let records = &call.services.records;
+    let Anchored { steps, history } = records.of(&input.project).await?;
+    let mut books = Books::of(&history, &input)?;
+    books.unattested =
+        steps.iter().filter(|step| step.record.is_none()).map(|step| step.tx).collect();
+    if let Some(handover) = steps.last().filter(|step| step.state.kind.as_str() == HANDOVER) {
+        books.continued_by = records.successor(handover.tx).await?;
+    }
+    Ok(books)
+}
+
+pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<FoundItem>> {
+    let Anchored { steps, history } = call.services.records.of(&input.project).await?;
+    let found = history.items().iter().filter_map(|item| {
+        let (step, _) = (1..).zip(&steps).find(|(_, step)| step.tx == item.at.tx)?;
+        let value = |name| item.facts.get(name).map(|fact| &fact.value);
+        let fits = item.effect != Effect::Correction
+            && input.step.is_none_or(|wanted| wanted == step)
+            && (input.step.is_some() || item.effect == Effect::Certificate)
+            && input.item.is_none_or(|wanted| wanted == item.at.item)
+            && input
+                .contract
+                .as_deref()
+                .is_none_or(|it| value("contract").and_then(|it| it.as_text()) == Some(it))
+            && input
+                .certificate
+                .is_none_or(|it| value("certificate").and_then(|it| it.as_number()) == Some(it));
+        fits.then(|| FoundItem { step, item: item.clone() })
+    });
+    Ok(found.take(MAX_ROWS).collect())
+}
+
+pub async fn steps(call: &mut Call<'_>, input: ListSteps) -> anyhow::Result<Vec<StepSummary>> {
+    let Services { records, rules, .. } = call.services;
+    let (steps, local) = (records.of(&input.project).await?.steps, rules.local());
+    let earlier = steps.len().saturating_sub(MAX_ROWS);
+    let summary = |(step, AnchoredStep { tx, state, time, record, annex })| {
+        let date = |facts: &Facts| facts.get("date")?.value.as_date();
+        StepSummary {
+            step,
+            tx,
+            action: state.action,
+            kind: state.kind,
+            date: record.iter().flat_map(|record| &record.items).filter_map(date).max(),
+            anchored: rules.date_of(time),
+            amounts: record.map(|record| record.amounts()).unwrap_or_default(),
+            signers: state.signers.into_iter().map(|key| name(&local, key)).collect(),
+            justification: annex.and_then(|annex| annex.justification).map(|it| it.reason),
+        }
+    };
+    Ok((1..).zip(steps).skip(earlier).map(summary).collect())
+}
+
+pub async fn invoice(call: &mut Call<'_>, input: FindInvoice) -> anyhow::Result<Option<String>> {
+    call.services.records.invoice_elsewhere(&input).await
+}
+
+pub async fn drafts(call: &mut Call<'_>, input: ListDrafts) -> anyhow::Result<Vec<PendingDraft>> {
+    let Services { desk, rules, .. } = call.services;
+    let local = rules.local();
+    let pending = |draft: Draft, queued| PendingDraft {
+        awaiting: draft
+            .unsigned_places()
+            .map(|it| (it.role.clone(), name(&local, it.key)))
+            .collect(),
+        session: draft.session,
+        project: draft.transition.project,
+        kind: draft.transition.kind,
+        progress: draft.progress,
+        queued,
+    };
+    if let Some(project) = &input.project {
+        let queue = desk.queue(project).await?;
+        let [holder, behind @ ..] = &queue[..] else { return Ok(Vec::new()) };
+        let draft = desk
+            .draft(holder)
+            .await?
+            .filter(|it| it.progress != govexe_core::draft::Progress::Withdrawn);
+        return Ok(Vec::from_iter(draft.map(|draft| pending(draft, behind.len() as u32))));
+    }
+    let Some(key) = local.official(&call.session.principal).and_then(|it| it.key) else {
+        return Ok(Vec::new());
+    };
+    Ok(desk
+        .drafts_awaiting(key)
+        .await?
+        .into_iter()
+        .take(MAX_ROWS)
+        .map(|draft| pending(draft, 0))
+        .collect())
+}
+
+fn name(local: &Local, key: KeyHash) -> String {
+    local
+        .folder
+        .mandates
+        .holder_of(key)
+        .map_or_else(|| key.short(), |official| official.name.clone())
+}

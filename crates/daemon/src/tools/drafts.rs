@@ -1,0 +1,105 @@
+//! `draft.*` and `tx_builder.*`: the desk, for one session.
+
+use anyhow::{Context, ensure};
+use govexe_core::draft::{Blank, Progress, Turn};
+use govexe_desk::DeskError;
+use govexe_tools::drafts::{
+    Compose, Composed, Refusal, Refuse, Release, Reserve, Submission, Submit, TakeTurn,
+};
+use serde_json::json;
+
+use super::Call;
+use crate::Services;
+
+/// A half-made edit to the mandates may be a revocation, so nothing goes ahead on the old ones.
+#[derive(Debug, thiserror::Error)]
+#[error("the deployment's rules have errors; `govexe config check` lists them")]
+pub struct RulesBroken;
+
+pub async fn reserve(call: &mut Call<'_>, _: Reserve) -> anyhow::Result<Blank> {
+    let year = call.services.rules.today().0.year().unsigned_abs();
+    Ok(call.services.desk.reserve_blank(&call.session.id, year).await?)
+}
+
+pub async fn take_turn(call: &mut Call<'_>, input: TakeTurn) -> anyhow::Result<Turn> {
+    Ok(call.services.desk.take_turn(&call.session.id, &input.project, input.urgent).await?)
+}
+
+pub async fn release(call: &mut Call<'_>, _: Release) -> anyhow::Result<()> {
+    Ok(call.services.desk.release(&call.session.id).await?)
+}
+
+pub async fn compose(call: &mut Call<'_>, input: Compose) -> anyhow::Result<Composed> {
+    let Services { desk, rules, .. } = call.services;
+    ensure!(input.transition.project == input.project, "the transition is of another project");
+    ensure!(!rules.local().broken, RulesBroken);
+    match desk.compose(&call.session.id, input.transition, input.places).await {
+        Ok(draft) => {
+            call.disclosed = Some(json!({ "tx": draft.tx }));
+            Ok(Composed::Draft(Box::new(draft)))
+        }
+        Err(DeskError::Stale(_) | DeskError::NotYourTurn | DeskError::NotAHolder { .. }) => {
+            Ok(Composed::Stale)
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// The mandates are checked again, since days may have passed, and then the operator's key signs.
+pub async fn submit(call: &mut Call<'_>, input: Submit) -> anyhow::Result<Submission> {
+    let services = call.services;
+    ensure!(!services.rules.local().broken, RulesBroken);
+    let open =
+        services.desk.draft(&call.session.id).await?.filter(|it| it.progress == Progress::Open);
+    if let Some(draft) = open {
+        if draft.places.iter().any(|place| !services.may_sign(place.key, &input.amounts)) {
+            return Ok(Submission::SignerLapsed);
+        }
+        if let Some(handover) = draft.transition.continues {
+            let successor = services.records.successor(handover).await?;
+            ensure!(successor.is_none(), "another project already continues from {handover}");
+        }
+    }
+    match services.desk.submit(&call.session.id).await {
+        Ok(tx) => {
+            call.disclosed = Some(json!({ "tx": tx }));
+            Ok(Submission::Sent)
+        }
+        Err(
+            DeskError::Stale(_)
+            | DeskError::Expired
+            | DeskError::Refused { .. }
+            | DeskError::NoDraft
+            | DeskError::NotYourTurn
+            | DeskError::Unsigned { .. },
+        ) => Ok(Submission::Withdrawn),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub async fn refuse(call: &mut Call<'_>, input: Refuse) -> anyhow::Result<Refusal> {
+    let Services { desk, rules, pool, .. } = call.services;
+    let local = rules.local();
+    let official =
+        local.official(&call.session.principal).context("the official has no mandate")?;
+    let draft =
+        desk.draft(&input.session).await?.filter(|it| it.transition.project == input.project);
+    let proposer: Option<String> =
+        sqlx::query_scalar("SELECT principal FROM sessions WHERE id = $1")
+            .bind(input.session.as_str())
+            .fetch_optional(pool)
+            .await?;
+    let has_a_say = draft.is_some_and(|draft| {
+        proposer.as_ref() == Some(&official.id)
+            || draft.places.iter().any(|it| official.roles.contains(&it.role))
+    });
+    if !has_a_say {
+        return Ok(Refusal::NotYours);
+    }
+    match desk.refuse(&input.session, &official.name, &input.reason).await {
+        // With no draft left, this is the same call again after a crash.
+        Ok(()) | Err(DeskError::NoDraft) => Ok(Refusal::Withdrawn),
+        Err(DeskError::AlreadySubmitted) => Ok(Refusal::TooLate),
+        Err(error) => Err(error.into()),
+    }
+}

@@ -1,0 +1,95 @@
+//! `evidence.bundle` and `attestation.seal`. All that they hash is in the store when they return.
+
+use anyhow::Context;
+use govexe_core::{
+    AttestationHash, Digest, EvidenceHash, ProjectId, Salt, SessionId,
+    attestation::{Attestation, Pin},
+    canonical_json,
+    evidence::{Entry, Manifest, Metadata, Nature},
+    record::Annex,
+};
+use govexe_harness::journal;
+use govexe_tools::evidence::{Bundle, Seal};
+use serde_json::json;
+use sqlx::{PgPool, types::Text};
+
+use super::Call;
+use crate::Services;
+
+pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<EvidenceHash> {
+    anyhow::ensure!(input.record.project == input.project, "the record is of another project");
+    let salt = || Salt::new(rand::random());
+    let annex = Annex { salt: salt(), items: input.private, justification: input.justification };
+    let (record, annex) = (canonical_json(&input.record)?, canonical_json(&annex)?);
+    let entry = |nature: Nature, file: &[u8]| Entry {
+        label: nature.to_string(),
+        hash: Digest::of(file),
+        metadata: Metadata { nature },
+    };
+    let entries =
+        [vec![entry(Nature::Record, &record), entry(Nature::Annex, &annex)], input.entries]
+            .concat();
+    let manifest = canonical_json(&Manifest { salt: salt(), entries })?;
+    let evidence = Digest::of(&manifest).into();
+    call.services.store.put_all([record, annex, manifest]).await?;
+    call.disclosed = Some(json!({ "evidence": evidence }));
+    Ok(evidence)
+}
+
+pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<AttestationHash> {
+    let Services { pool, store, .. } = call.services;
+    let mut steps =
+        journal::read(pool, &call.session.id).await?.context("the journal is gone")?.steps;
+    steps.truncate(call.position as usize + 1);
+    let (journal, payloads): (Vec<_>, Vec<_>) =
+        steps.into_iter().map(|it| (it.entry, it.payload.into_bytes())).unzip();
+    let earlier = unpinned(pool, &input.project).await?;
+    let pinned: Vec<_> = earlier.iter().map(|pin| pin.session.to_string()).collect();
+    let Seal { project, state, evidence, configuration, deployment } = input;
+    let component = call.session.component;
+    let file = canonical_json(&Attestation {
+        project,
+        component,
+        configuration,
+        deployment,
+        state,
+        evidence,
+        journal,
+        earlier,
+    })?;
+    let attestation = Digest::of(&file).into();
+    store.put_all(payloads.into_iter().chain([file])).await?;
+    // The journal entry of this reply flushes it.
+    sqlx::query(
+        "INSERT INTO pins SELECT unnest($1::text[]), $2 FROM set_config('synchronous_commit', 'off', true)
+         ON CONFLICT DO NOTHING",
+    )
+    .bind(pinned)
+    .bind(Text(attestation))
+    .execute(pool)
+    .await?;
+    call.disclosed = Some(json!({ "attestation": attestation }));
+    Ok(attestation)
+}
+
+/// The project's finished sessions that no anchored attestation pins yet.
+async fn unpinned(pool: &PgPool, project: &ProjectId) -> sqlx::Result<Vec<Pin>> {
+    let rows: Vec<(Text<SessionId>, Text<Digest>, Text<Digest>)> = sqlx::query_as(
+        "SELECT id, head, archive FROM sessions
+         WHERE project = $1 AND state = 'archived' AND NOT EXISTS (
+             SELECT FROM pins WHERE session = id
+               AND attestation IN (SELECT state ->> 'attestation' FROM outputs WHERE token = $1))
+         ORDER BY started",
+    )
+    .bind(project.as_str())
+    .fetch_all(pool)
+    .await?;
+    Ok(rows
+        .into_iter()
+        .map(|(session, head, journal)| Pin {
+            session: session.0,
+            head: head.0,
+            journal: journal.0,
+        })
+        .collect())
+}

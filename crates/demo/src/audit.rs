@@ -1,0 +1,88 @@
+//! Checks what was played as an outsider would: from the chain and the evidence folder alone.
+
+use std::collections::BTreeSet;
+
+use anyhow::Context;
+use govexe_audit::{Folder, History, Scope, Standing, Step};
+use govexe_cardano::blockfrost::Blockfrost;
+use govexe_config::Configuration;
+use govexe_core::{Text, TxHash, accounts, record::Light};
+use govexe_daemon::Services;
+
+use crate::summary::{Project, Summary, Transition};
+
+pub async fn summarize(services: &Services, blockfrost: &str) -> anyhow::Result<Summary> {
+    let provider = Blockfrost::new(blockfrost, None)?;
+    let history = History::fetch(&provider, services.home.deployment()?, Scope::Deployment).await?;
+    let store = Folder::new(services.home.path("store"));
+    let report = govexe_audit::verify(&history, Some(&store))?;
+    let agent = services.harness()?.prepare(services.component).await?;
+    let mut replayed = BTreeSet::new();
+    for step in report.steps() {
+        let mut steps = Vec::new();
+        for entry in step.attestation.iter().flat_map(|it| it.journal.clone()) {
+            let payload = String::from_utf8(services.store.get(entry.payload).await?.into())?;
+            steps.push(govexe_harness::Step { entry, payload });
+        }
+        govexe_harness::replay(&agent, &steps, &Default::default())?;
+        replayed.extend((!steps.is_empty()).then_some(step.tx));
+    }
+
+    let configuration = &services.rules.local().folder.configuration;
+    let projects = report.projects.iter().map(|it| project(&it.steps, &replayed, configuration));
+    let findings = report.faults.iter().chain(&report.unattested);
+    Ok(Summary {
+        projects: projects.collect::<Result<_, _>>()?,
+        verified: report.verified,
+        replayed: replayed.len(),
+        problems: findings.map(|it| format!("{}: {}", it.place, it.problem)).collect(),
+    })
+}
+
+fn project(
+    steps: &[Step],
+    replayed: &BTreeSet<TxHash>,
+    configuration: &Configuration,
+) -> anyhow::Result<Project> {
+    let state = &steps.last().context("a project has no steps")?.state;
+    let mut history = accounts::History::default();
+    for step in steps {
+        step.record.iter().for_each(|record| history.push(step.tx, record, None));
+    }
+    let (facts, totals) = (history.facts(), history.accounts(None)?.totals());
+    let text = |name: &str| facts.get(name).map(|fact| fact.value.to_string());
+    let reissues = history.items().iter().filter(|item| item.facts.contains_key("reissue_of"));
+    let transition = |step: &Step| {
+        let checks = step.record.iter().flat_map(|record| &record.checks);
+        let kind = configuration.states.kinds.get(&step.state.kind);
+        Transition {
+            action: step.state.action,
+            from: step.from,
+            to: step.state.stage,
+            kind: step.state.kind.clone(),
+            tx: step.tx,
+            fee: step.fee,
+            authority_signatures: step.signatures.len(),
+            warnings: checks
+                .filter(|it| it.light != Light::Green)
+                .map(|it| (it.name.clone(), it.light))
+                .collect(),
+            verified: step.standing == Standing::Proven,
+            replayed: replayed.contains(&step.tx),
+            label: kind.map_or_else(|| Text::verbatim(&step.state.kind), |it| it.label.clone()),
+        }
+    };
+    Ok(Project {
+        id: state.id.clone(),
+        title: text("title").unwrap_or_default(),
+        tender: text("tender"),
+        stage: state.stage,
+        status: state.status,
+        contracted: totals.iter().map(|(currency, it)| (*currency, it.contracted)).collect(),
+        paid: totals.iter().map(|(currency, it)| (*currency, it.paid)).collect(),
+        likely_reissues: reissues
+            .filter_map(|item| Some(item.facts.get("contract")?.value.to_string()))
+            .collect(),
+        transitions: steps.iter().map(transition).collect(),
+    })
+}

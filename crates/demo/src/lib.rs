@@ -1,0 +1,107 @@
+//! Plays fictional officials through the same chat and signer that a person uses.
+//!
+//! Only the people and their papers are simulated. The agent, the validators, the index and the
+//! checks at the end are the product's own.
+
+mod audit;
+mod narration;
+mod papers;
+mod player;
+mod script;
+mod setup;
+mod summary;
+mod tenders;
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use futures::{StreamExt, TryStreamExt, stream};
+use govexe_core::{Language, adapter::Tender};
+use govexe_daemon::{Daemon, Home, Services};
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub use self::{narration::how_to_go_on, summary::Summary};
+use self::{player::Player, script::Depth};
+
+/// How many projects move at once under `--all`.
+const AT_ONCE: usize = 48;
+
+pub struct Plan {
+    pub home: Home,
+    pub works: Works,
+    /// Also leave a project waiting for its award, for a person to take on.
+    pub leave_open: bool,
+    /// A node and its Blockfrost API, in place of the embedded devnet.
+    pub outside: Option<(String, String)>,
+    /// The language in which to show the conversation. Without one, it is not shown.
+    pub shown_in: Option<Language>,
+}
+
+pub enum Works {
+    Fictional,
+    /// One procedure of a folder of CONTRAT.AR files.
+    Tender {
+        folder: PathBuf,
+        number: String,
+    },
+    /// Every procedure there, as far as its published state goes.
+    All {
+        folder: PathBuf,
+    },
+}
+
+/// Sets up a deployment, plays the plan, and checks the result. The daemon is left running.
+///
+/// A folder in which the demo has already played is only started and checked.
+pub async fn run(plan: &Plan, component: &'static [u8]) -> anyhow::Result<(Daemon, Summary)> {
+    let is_new = !plan.home.path(Home::DEPLOYMENT).exists();
+    // Read first, so that a wrong number or folder leaves nothing behind.
+    let tenders = if is_new { tenders::of(&plan.works).await? } else { Vec::new() };
+    if let Some(language) = plan.shown_in.filter(|_| is_new) {
+        println!("{}", narration::opening(&plan.works, language));
+    }
+    let daemon = setup::start(plan, component).await?;
+    let outcome = async {
+        if is_new {
+            play(plan, daemon.services(), &tenders).await?;
+        }
+        let own = daemon.chain().devnet.as_ref().map(|devnet| devnet.blockfrost_url());
+        let url = own
+            .or_else(|| plan.outside.clone().map(|(_, url)| url))
+            .context("there is no Blockfrost URL")?;
+        audit::summarize(daemon.services(), &url).await
+    };
+    match outcome.await {
+        Ok(summary) => Ok((daemon, summary)),
+        Err(error) => {
+            daemon.stop().await;
+            Err(error)
+        }
+    }
+}
+
+async fn play(plan: &Plan, services: &Services, tenders: &[Tender]) -> anyhow::Result<()> {
+    let today = services.rules.today();
+    let unseen = Player::new(services, None)?;
+    if let Works::All { .. } = plan.works {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} · {elapsed}")?;
+        let progress = ProgressBar::new(tenders.len() as u64).with_style(style);
+        let one = async |tender: &Tender| {
+            unseen.play(tender, script::of(tender, Depth::Published, today)).await?;
+            progress.inc(1);
+            anyhow::Ok(())
+        };
+        stream::iter(tenders).map(Ok).try_for_each_concurrent(AT_ONCE, one).await?;
+        progress.finish_and_clear();
+    } else if let [tender] = tenders {
+        let script = script::of(tender, Depth::Whole, today);
+        setup::write_accounting(&plan.home, &script.payments)?;
+        Player::new(services, plan.shown_in)?.play(tender, script).await?;
+    }
+    if plan.leave_open {
+        let tender = tenders::fictional(tenders::OPEN).await?;
+        unseen.play(&tender, script::of(&tender, Depth::UntilAward, today)).await?;
+        setup::write_papers(&plan.home, script::samples(&tender, today))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,245 @@
+//! What the officials say and send to take one procedure as far as it goes.
+
+use govexe_core::{
+    Amount, Date, Money, Text,
+    adapter::{Contract, Tender, TenderState},
+};
+
+use crate::papers::{self, Instalment, Paper};
+
+const RETENTION_POINTS: i32 = 500;
+const FIRST_SHARE_POINTS: i32 = 6_000;
+const MAX_TITLE_BYTES: usize = 280;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    UntilAward,
+    /// Only what the open data says happened.
+    Published,
+    /// With simulated certificates, payments and receptions, up to the closure.
+    Whole,
+}
+
+pub struct Script {
+    pub scenes: Vec<Scene>,
+    pub payments: Vec<Paid>,
+    today: Date,
+}
+
+pub struct Scene {
+    pub speaker: &'static str,
+    /// `{id}` stands for the project.
+    pub words: Text,
+    pub papers: Vec<Paper>,
+}
+
+/// A row of the simulated accounting system.
+pub struct Paid {
+    pub contract: String,
+    pub order: String,
+    pub date: Date,
+    pub money: Money,
+}
+
+pub fn of(tender: &Tender, depth: Depth, today: Date) -> Script {
+    let mut script = Script { scenes: Vec::new(), payments: Vec::new(), today };
+    let called = tender.published.unwrap_or(today.plus_days(-900));
+    script.call_for_bids(tender, called);
+    if depth == Depth::UntilAward {
+        return script;
+    }
+    let awarded =
+        tender.contracts.iter().filter_map(|it| it.signed).max().unwrap_or(called.plus_days(90));
+    if !tender.contracts.is_empty() {
+        let words =
+            ("pasá la {id} de licitación a pago", "propose procurement → payment for project {id}");
+        script.act(
+            "procurement",
+            words,
+            "adjudicacion",
+            awarded,
+            "Apruébase lo actuado en el procedimiento.",
+        );
+    }
+    if tender.state == TenderState::Failed {
+        script.act(
+            "executive",
+            ("anulá la {id}", "annul {id}"),
+            "anulacion",
+            awarded,
+            "Déjase sin efecto el procedimiento.",
+        );
+    } else if depth == Depth::Whole && !tender.contracts.is_empty() {
+        script.build_and_pay(&tender.contracts, awarded);
+    }
+    script
+}
+
+/// Papers with which a person can take the open project on, or begin another.
+pub fn samples(tender: &Tender, today: Date) -> Vec<Paper> {
+    let mut samples = vec![papers::act("acto", 1, today, "Apruébase lo actuado.")];
+    for first in tender
+        .contracts
+        .iter()
+        .filter_map(|it| instalments(it, 9, today, today))
+        .map(|[first, _]| first)
+    {
+        samples.push(first.certificate());
+        samples.extend(first.invoice_and_order());
+    }
+    samples
+}
+
+impl Script {
+    fn call_for_bids(&mut self, tender: &Tender, called: Date) {
+        let title = tender.title[..tender.title.floor_char_boundary(MAX_TITLE_BYTES)]
+            .replace(['"', '”', '»'], "'");
+        let words = (&*format!("dá de alta \"{title}\""), &*format!("create \"{title}\""));
+        self.act(
+            "executive",
+            words,
+            "mandato",
+            called.plus_days(-90),
+            "Dispónese la ejecución de la obra.",
+        );
+        let words = ("pasá la {id} a planificación", "propose mandate → planning for project {id}");
+        let article = papers::with_budget("Apruébase el proyecto de la obra", tender.budget);
+        self.act("works", words, "proyecto", called.plus_days(-30), &article);
+        let number = &tender.number;
+        let words = (
+            &*format!("licitá la {{id}}, procedimiento {number}"),
+            &*format!("propose the call for {{id}}, tender {number}"),
+        );
+        self.act(
+            "procurement",
+            words,
+            "llamado",
+            called,
+            "Apruébanse los pliegos y autorízase el llamado.",
+        );
+    }
+
+    fn build_and_pay(&mut self, contracts: &[Contract], awarded: Date) {
+        let today = self.today;
+        let day = |after| awarded.plus_days(after).min(today);
+        let plans: Vec<_> = (1..)
+            .zip(contracts)
+            .filter_map(|(series, it)| instalments(it, series, awarded, today))
+            .collect();
+        for month in 0..2 {
+            let due = || plans.iter().map(|plan| &plan[month]);
+            self.say(
+                "works",
+                ("cargá el certificado de la {id}", "certify {id}"),
+                due().map(Instalment::certificate),
+            );
+            self.say(
+                "finance",
+                ("pagá la {id}", "pay {id}"),
+                due().flat_map(Instalment::invoice_and_order),
+            );
+            self.payments.extend(due().map(|it| Paid {
+                contract: it.contract.number.clone(),
+                order: it.order_number(),
+                date: it.paid_on,
+                money: it.net(),
+            }));
+        }
+        let received =
+            |which, after| contracts.iter().map(move |it| papers::reception(which, it, day(after)));
+        self.say(
+            "works",
+            ("hacé la provisoria de la {id}", "record the provisional reception of {id}"),
+            received("provisoria", 150),
+        );
+        self.say(
+            "works",
+            ("hacé la definitiva de la {id}", "record the final reception of {id}"),
+            received("definitiva", 520),
+        );
+
+        let mut orders = Vec::new();
+        for [first, second] in &plans {
+            let money = Money {
+                amount: first.retention.amount + second.retention.amount,
+                ..first.retention
+            };
+            let (order, date) = (format!("{}-{:03}900", day(530).0.year(), first.series), day(530));
+            orders.push(papers::order(&order, first.contract, date, money, ""));
+            self.payments.push(Paid {
+                contract: first.contract.number.clone(),
+                order,
+                date,
+                money,
+            });
+        }
+        self.say(
+            "finance",
+            ("devolvé el fondo de reparo de la {id}", "release the retention of {id}"),
+            orders,
+        );
+        self.act(
+            "executive",
+            ("cerrá la {id}", "close {id}"),
+            "cierre",
+            day(540),
+            "Dase por concluida la obra.",
+        );
+    }
+
+    fn act(
+        &mut self,
+        speaker: &'static str,
+        words: (&str, &str),
+        name: &str,
+        date: Date,
+        article: &str,
+    ) {
+        self.say(
+            speaker,
+            words,
+            [papers::act(name, 101 + self.scenes.len(), date.min(self.today), article)],
+        );
+    }
+
+    fn say(
+        &mut self,
+        speaker: &'static str,
+        words: (&str, &str),
+        papers: impl IntoIterator<Item = Paper>,
+    ) {
+        self.scenes.push(Scene {
+            speaker,
+            words: Text::of(words),
+            papers: papers.into_iter().collect(),
+        });
+    }
+}
+
+/// Two certificates that add up to the contract.
+fn instalments(
+    contract: &Contract,
+    series: usize,
+    awarded: Date,
+    today: Date,
+) -> Option<[Instalment<'_>; 2]> {
+    let value = contract.value?;
+    let first = value.amount.basis_points(FIRST_SHARE_POINTS);
+    let instalment = |(number, amount): (u32, Amount)| {
+        let date = awarded.plus_days(60 * number.cast_signed());
+        let (gross, retention) = (
+            Money { amount, ..value },
+            Money { amount: amount.basis_points(RETENTION_POINTS), ..value },
+        );
+        Instalment {
+            contract,
+            number,
+            series,
+            gross,
+            retention,
+            date: date.min(today),
+            paid_on: date.plus_days(20).min(today),
+        }
+    };
+    Some([(1, first), (2, value.amount - first)].map(instalment))
+}
