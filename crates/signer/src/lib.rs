@@ -51,8 +51,8 @@ impl Request {
         self.configuration.as_ref().map(|configuration| configuration.service.language)
     }
 
-    /// All that the holder of this key would sign.
-    pub fn describe(&self, signer: KeyHash, language: Language) -> String {
+    /// All that would be signed, with the reader's own place marked.
+    pub fn describe(&self, signer: Option<KeyHash>, language: Language) -> String {
         let mut sheet = Sheet::new(language);
         match (&self.inspection, &self.configuration) {
             (Inspection::Transition(decision), Some(rules)) => {
@@ -68,11 +68,17 @@ impl Request {
         }
         sheet.heading(("Firman", "Signers"));
         for (seat, key) in self.seats() {
-            let you = if key == signer { sheet.pick((" (usted)", " (you)")) } else { "" };
+            let you =
+                if Some(key) == signer { sheet.pick((" (esta clave)", " (this key)")) } else { "" };
             sheet.item(seat.get(language), format!("{key}{you}"));
         }
         self.footing(&mut sheet);
         sheet.finish()
+    }
+
+    /// Whether this key holds one of the step's roles, and so could take another holder's place.
+    pub fn could_seat(&self, key: KeyHash) -> bool {
+        matches!(&self.inspection, Inspection::Transition(decision) if decision.holders.contains(&key))
     }
 
     /// Why this key cannot sign, if it cannot.
@@ -86,14 +92,8 @@ impl Request {
         });
         let (Text { es, en }, key) = (Text::join(seats, ", "), key.short());
         Some(Text {
-            es: format!(
-                "Su clave ({key}) no está entre las que deben firmar este borrador: {es}. No se firmó nada. \
-                 Si le corresponde firmar, pida que el borrador lo nombre a usted."
-            ),
-            en: format!(
-                "Your key ({key}) is not among those that must sign this draft: {en}. Nothing was signed. \
-                 If it falls to you to sign, ask for the draft to name you."
-            ),
+            es: format!("Esta clave ({key}) no puede firmar este borrador, que nombra a: {es}."),
+            en: format!("This key ({key}) cannot sign this draft, which names: {en}."),
         })
     }
 
@@ -123,14 +123,14 @@ impl Request {
         sheet.heading(("Registro público", "Public record"));
         sheet.entry(("Red", "Network"), format!("{}{trial}", deployment.network));
         sheet.entry(
-            ("Costo, que no paga usted", "Cost, which you do not pay"),
+            ("Costo, a cargo del servicio", "Cost, paid by the service"),
             format!("{}{point}{:06} ada", fee / 1_000_000, fee % 1_000_000),
         );
         sheet.entry(("Transacción", "Transaction"), transaction.id());
         sheet.entry(("Instalación", "Deployment"), deployment.hash());
         if !self.is_pinned {
             sheet.heading((
-                "ATENCIÓN: la instalación es la que dice el propio archivo. Compare su código con el que publicó su gobierno, o use --deployment.",
+                "ATENCIÓN: la instalación es la que dice el propio archivo. Hay que comparar su código con el que publicó el gobierno, o usar --deployment.",
                 "WARNING: the deployment is the one that the file itself names. Compare its code with the one that your government published, or use --deployment.",
             ));
         }

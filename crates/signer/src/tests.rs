@@ -38,6 +38,7 @@ fn award(rules: &Configuration, reason: &str) -> Decision {
         annex: from_value(json!({ "salt": salt, "items": [], "justification": { "official": "ana", "reason": reason } })).unwrap(),
         manifest: from_value(json!({ "salt": salt, "entries": [] })).unwrap(),
         places: vec![],
+        holders: [].into(),
         component: hash,
         configuration: String::new(),
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use govexe_core::{
-    Action, Digest, ProjectState, Stage,
+    Action, Digest, KeyHash, ProjectState, Stage,
     attestation::Attestation,
     evidence::{Manifest, Nature},
     record::{Annex, Record},
@@ -33,6 +33,8 @@ pub struct Documents {
 pub struct Decision {
     pub state: ProjectState,
     pub places: Vec<Place>,
+    /// Every holder of the places' roles, any of whom could take one.
+    pub holders: BTreeSet<KeyHash>,
     pub record: Record,
     pub annex: Annex,
     pub manifest: Manifest,
@@ -52,6 +54,12 @@ impl SigningFile {
         let edge = edge.ok_or(Shape("the project's rules allow no such step"))?;
         let places = edge.places().zip(&state.signers);
         let places = places.map(|(role, &key)| Place { role: role.clone(), key }).collect();
+        let (_, registry) = self.find(self.transaction.reference_inputs(), |content| match content {
+            Content::Registry(registry) => Some(registry),
+            _ => None,
+        })?;
+        let holders = edge.quorums.keys().filter_map(|role| registry.roles.get(role));
+        let holders = holders.flatten().copied().collect();
 
         let documents = self.documents.as_ref().ok_or(Missing("documents"))?;
         let manifest: Manifest =
@@ -85,6 +93,7 @@ impl SigningFile {
         Ok(Decision {
             state,
             places,
+            holders,
             record,
             annex,
             manifest,

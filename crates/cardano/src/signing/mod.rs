@@ -22,7 +22,7 @@ use crate::{Book, Content, DecodeError, Deployment, FileError, OutRef, Transacti
 #[serde(tag = "format", rename = "govexe.signing/1")]
 pub struct SigningFile {
     pub transaction: Transaction,
-    /// The transactions that made the state and the rulebook, or the registry and the book.
+    /// The transactions that made the deployment's outputs that it spends and reads.
     pub sources: Vec<Transaction>,
     /// For a transition.
     pub documents: Option<Documents>,
@@ -99,7 +99,7 @@ impl InspectError {
     pub fn text(&self) -> Text {
         let (es, en) = match self {
             Self::OtherDeployment => (
-                "el archivo es de otra instalación de GOV.EXE, no de la suya".to_owned(),
+                "el archivo es de otra instalación de GOV.EXE".to_owned(),
                 "the file belongs to another deployment than yours".to_owned(),
             ),
             Self::UnknownValidators => (

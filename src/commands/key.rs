@@ -1,0 +1,53 @@
+//! `govexe key`: makes and shows signing keys, in cardano-cli's format.
+
+use std::path::PathBuf;
+
+use govexe_cardano::{PublicKey, SigningKey};
+use govexe_core::KeyHash;
+use serde::Serialize;
+
+use crate::output::{Format, Verdict};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    verb: Verb,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// Make a key in a file that only you can read. An existing file is never replaced.
+    New { file: PathBuf },
+    /// Show a key's hash, by which the registry knows it. Nothing secret is shown.
+    Show {
+        /// A signing key or a verification key.
+        file: PathBuf,
+    },
+}
+
+#[derive(Serialize)]
+struct Report {
+    key: KeyHash,
+    public_key: PublicKey,
+}
+
+pub async fn run(Args { verb, format }: Args) -> anyhow::Result<Verdict> {
+    let (public_key, advice) = match verb {
+        Verb::New { file } => {
+            let key = SigningKey::generate();
+            key.save(&file)?;
+            let file = file.display();
+            let advice = format!(
+                "Entregue este código a quien lleva el registro. No comparta nunca {file}: quien lo tenga firma por usted.\n\
+                 Give this code to whoever keeps the registry. Never share {file}: whoever has it signs as you."
+            );
+            (key.public(), advice)
+        }
+        Verb::Show { file } => (PublicKey::load(&file)?, String::new()),
+    };
+    let report = Report { key: public_key.hash(), public_key };
+    format.print(&report, |report| format!("{}\n{advice}", report.key))?;
+    Ok(Verdict::Fine)
+}
