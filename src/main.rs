@@ -1,6 +1,7 @@
 //! The `govexe` command line. Each subcommand is a file in `commands`, and holds wiring only.
 
 mod commands;
+mod committee;
 mod data;
 mod output;
 mod reader;

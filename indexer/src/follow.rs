@@ -19,12 +19,6 @@ const PROBE: Duration = Duration::from_secs(5);
 const SILENCE: Duration = Duration::from_secs(30);
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 
-enum Ending {
-    /// The node does not know the block that we asked to resume from.
-    NoIntersection,
-    Interrupted,
-}
-
 impl Index {
     /// Follows the node until cancelled, through outages, restarts and forks.
     pub async fn follow(&self, cancel: CancellationToken) {
@@ -70,37 +64,21 @@ impl Index {
         }
     }
 
-    /// Oura offers the node one block to resume from, so a fork is found by stepping back.
     async fn stay_connected(&self) {
-        let (mut depth, mut pause) = (0, FIRST_PAUSE);
+        let mut pause = FIRST_PAUSE;
         loop {
             let before = self.tip();
-            match self.connect(depth).await {
-                Ok(Ending::NoIntersection) if depth < DEEPEST_ROLLBACK => {
-                    depth = (depth * 4 + 1).min(DEEPEST_ROLLBACK);
-                    continue;
-                }
-                Ok(Ending::NoIntersection) => tracing::warn!(
-                    "the node knows none of the index's recent blocks: either it is still \
-                     syncing, or it follows another chain than this deployment's"
-                ),
-                Ok(Ending::Interrupted) => {}
-                Err(error) => tracing::warn!("cannot follow the chain: {error}"),
+            if let Err(error) = self.connect().await {
+                tracing::warn!("cannot follow the chain: {error}");
             }
             pause = if self.tip() == before { (pause * 2).min(PROBE) } else { FIRST_PAUSE };
-            depth = 0;
             sleep(pause).await;
         }
     }
 
-    async fn connect(&self, depth: u64) -> Result<Ending, IndexError> {
-        // Oura does not say why a stream failed, so first rule out a node that is down.
-        self.node().tip().await?;
-        let from = self.resume_point(depth).await?;
-        let Ok(mut pipeline) = Pipeline::start(self, from) else { return Ok(Ending::Interrupted) };
-        if !matches!(timeout(SILENCE, pipeline.position.changed()).await, Ok(Ok(()))) {
-            return Ok(Ending::NoIntersection);
-        }
+    /// Returns when the stream ends or falls silent.
+    async fn connect(&self) -> Result<(), IndexError> {
+        let mut pipeline = Pipeline::start(self, self.intersection().await?)?;
         loop {
             let position = *pipeline.position.borrow_and_update();
             // A reset that no block follows is a rollback only if the node's chain ends there.
@@ -112,25 +90,33 @@ impl Index {
             }
             select! {
                 moved = pipeline.position.changed() => if moved.is_err() {
-                    return Ok(Ending::Interrupted);
+                    return Ok(());
                 },
                 () = sleep(SILENCE) => if self.lag().is_none_or(|lag| lag > SILENCE) {
-                    return Ok(Ending::Interrupted);
+                    return Ok(());
                 },
             }
         }
     }
 
-    /// The block `depth` below the tip, or the deployment's start if there is none.
-    async fn resume_point(&self, depth: u64) -> Result<Option<Point>, IndexError> {
+    /// A recent block that the node has too. Oura offers the node only one, and does not say why a
+    /// stream failed, so a fork is found here by stepping back.
+    async fn intersection(&self) -> Result<Option<Point>, IndexError> {
         let _writing = self.0.writer.lock().await;
         self.reload().await?;
-        let block: Option<(i64, Text<Digest>)> =
-            sqlx::query_as("SELECT slot, hash FROM blocks ORDER BY height DESC OFFSET $1 LIMIT 1")
-                .bind(depth as i64)
-                .fetch_optional(&self.0.pool)
-                .await?;
-        let block = block.map(|(slot, Text(hash))| Point { slot: slot as u64, hash });
-        Ok(block.or(self.deployment().start))
+        for depth in [0, 1, 4, 16, 64, 256, DEEPEST_ROLLBACK] {
+            let block: Option<(i64, Text<Digest>)> = sqlx::query_as(
+                "SELECT slot, hash FROM blocks ORDER BY height DESC OFFSET $1 LIMIT 1",
+            )
+            .bind(depth as i64)
+            .fetch_optional(&self.0.pool)
+            .await?;
+            let block = block.map(|(slot, Text(hash))| Point { slot: slot as u64, hash });
+            match block.or(self.deployment().start) {
+                Some(point) if !self.node().has_block(point).await? => {}
+                known => return Ok(known),
+            }
+        }
+        Err(IndexError::NoIntersection)
     }
 }

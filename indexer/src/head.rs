@@ -87,9 +87,8 @@ impl Head {
 
         let mut head = Self { tip, ..Self::default() };
         for Json(utxo) in outputs {
-            if let Some(content) = deployment.read(&utxo) {
-                head.absorb(&Observed { utxo, content });
-            }
+            let content = deployment.read(&utxo).ok_or(IndexError::OtherDeployment)?;
+            head.absorb(&Observed { utxo, content });
         }
         Ok(head)
     }

@@ -35,6 +35,8 @@ pub enum IndexError {
     Node(#[from] NodeError),
     #[error("the index has not reached the deployment's first transaction yet; wait for it")]
     NotReached,
+    #[error("this database belongs to another deployment. Give each its own")]
+    OtherDeployment,
     #[error(
         "the committee has not published version {0} of the rules; see `govexe config publish`"
     )]
@@ -45,6 +47,13 @@ pub enum IndexError {
     Undecodable { slot: u64, cause: String },
     #[error("the node sent block {0}, which does not follow any block that the index holds")]
     Disconnected(u64),
+    #[error(
+        "the node knows none of the index's recent blocks: either it is still syncing, or it \
+         follows another chain than this deployment's"
+    )]
+    NoIntersection,
+    #[error("Oura did not start: {0}")]
+    Oura(#[from] oura::framework::Error),
 }
 
 /// Cheap to clone.

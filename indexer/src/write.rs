@@ -113,7 +113,7 @@ impl Index {
             .bind(Json(&blocks))
             .bind(found.iter().map(|tx| tx.tx.to_string()).collect::<Vec<_>>())
             .bind(found.iter().map(|tx| tx.block.height as i64).collect::<Vec<_>>())
-            .bind(found.iter().map(|tx| tx.block.time.0.as_second()).collect::<Vec<_>>())
+            .bind(found.iter().map(|tx| tx.block.time.0.as_millisecond()).collect::<Vec<_>>())
             .bind(found.iter().map(|tx| tx.fee as i64).collect::<Vec<_>>())
             .bind(found.iter().map(|tx| tx.cbor.as_slice()).collect::<Vec<_>>())
             .bind(Json(outputs))

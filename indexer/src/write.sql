@@ -4,9 +4,9 @@ WITH new_blocks AS (
     RETURNING height
 ), new_transactions AS (
     INSERT INTO transactions
-    SELECT tx, height, to_timestamp(second), fee, cbor
+    SELECT tx, height, to_timestamp(millisecond / 1000.0), fee, cbor
     FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[])
-        AS found (tx, height, second, fee, cbor)
+        AS found (tx, height, millisecond, fee, cbor)
 ), new_outputs AS (
     INSERT INTO outputs
     SELECT token,

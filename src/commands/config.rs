@@ -1,5 +1,7 @@
 //! `govexe config`
 
+mod publish;
+
 use std::{
     fs,
     path::{Path, PathBuf},
@@ -27,6 +29,8 @@ enum Command {
         #[command(flatten)]
         format: Format,
     },
+    /// Prepare the data folder's rules and this agent for the committee to adopt.
+    Publish(publish::Args),
     /// Draw the life cycle, as a Mermaid flowchart.
     Graph {
         #[command(flatten)]
@@ -57,6 +61,7 @@ struct Report {
 pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     match args.command {
         Command::Check { folder, format } => return check(&folder.read()?, format),
+        Command::Publish(args) => return publish::run(args).await,
         Command::Graph { folder, lang } => {
             print!("{}", config::load(&folder.read()?)?.configuration.states.mermaid(lang));
         }

@@ -5,11 +5,15 @@ mod config;
 mod demo;
 mod eval;
 mod evidence;
+mod init;
 mod key;
 mod read_document;
+mod registry;
 mod serve;
 mod sign;
 mod source;
+mod submit;
+mod wallet;
 
 use crate::output::Verdict;
 
@@ -27,6 +31,14 @@ pub enum Command {
     Key(key::Args),
     /// Check, draw and publish a jurisdiction's rules.
     Config(config::Args),
+    /// Make a data folder, and put a new deployment on chain.
+    Init(init::Args),
+    /// See who may sign, or prepare a change for the committee.
+    Registry(registry::Args),
+    /// Send a change that the committee has signed.
+    Submit(submit::Args),
+    /// See the operator's funds, or replace the operator's key.
+    Wallet(wallet::Args),
     /// Try a government system's data, with no daemon running.
     Source(source::Args),
     /// Look into a document, with no daemon running.
@@ -46,6 +58,10 @@ impl Command {
             Self::Sign(args) => sign::run(args).await,
             Self::Key(args) => key::run(args).await,
             Self::Config(args) => config::run(args).await,
+            Self::Init(args) => init::run(args).await,
+            Self::Registry(args) => registry::run(args).await,
+            Self::Submit(args) => submit::run(args).await,
+            Self::Wallet(args) => wallet::run(args).await,
             Self::Source(args) => source::run(args).await,
             Self::Evidence(args) => evidence::run(args).await,
             Self::Eval(args) => eval::run(args).await,

@@ -58,6 +58,7 @@ impl Daemon {
         daemon.spawn(relay::notices);
         daemon.spawn(relay::timers);
         daemon.spawn(reminders::send_hourly);
+        daemon.spawn(api::admin::watch_wallet);
         daemon.serve(listener)?;
         Ok(daemon)
     }

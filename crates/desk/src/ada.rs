@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use govexe_cardano::Utxo;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 const LOVELACE: u64 = 1_000_000;
 
@@ -15,8 +16,8 @@ impl Ada {
         Self(ada as u64 * LOVELACE)
     }
 
-    pub fn total<'a>(coins: impl IntoIterator<Item = &'a govexe_cardano::Utxo>) -> Self {
-        Self(coins.into_iter().map(|coin| coin.lovelace()).sum())
+    pub fn total<'a>(coins: impl IntoIterator<Item = &'a Utxo>) -> Self {
+        Self(coins.into_iter().map(Utxo::lovelace).sum())
     }
 }
 
@@ -29,5 +30,14 @@ impl fmt::Display for Ada {
 impl Serialize for Ada {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Ada {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let parts = text.split_once('.').filter(|(_, fraction)| fraction.len() == 6);
+        let lovelace = parts.and_then(|(whole, fraction)| [whole, fraction].concat().parse().ok());
+        lovelace.map(Self).ok_or_else(|| D::Error::custom("expected ada with six decimals"))
     }
 }

@@ -1,6 +1,6 @@
 //! Why the desk did not do what it was asked. These words are for the operator: chat has its own.
 
-use govexe_cardano::{Address, ComposeError, DecodeError, WitnessError, node::NodeError};
+use govexe_cardano::{Address, ComposeError, DecodeError, Network, WitnessError, node::NodeError};
 use govexe_core::{KeyHash, Role, TxHash, draft::StaleCause};
 use govexe_indexer::IndexError;
 
@@ -47,6 +47,8 @@ pub enum DeskError {
     NotTheOperator { operator: KeyHash },
     #[error("the committee has not changed the operator's key. Begin with `govexe wallet rotate`")]
     NotRotated,
+    #[error("the deployment is on {0}: set `network = \"{0}\"` under [chain] in govexe.toml")]
+    OtherNetwork(Network),
 
     #[error(transparent)]
     Change(#[from] ChangeError),

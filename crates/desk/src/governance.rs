@@ -70,7 +70,7 @@ impl Desk {
         purse.table(None).await?;
         // A trial gives the cost, so that only that much is held while the committee signs.
         purse.funds(SPARE)?;
-        let funds = purse.largest();
+        let funds = purse.spendable();
         let trial = compose(&funds).map_err(|error| match error {
             ComposeError::FundsTooLow { missing } => purse.short_by(missing),
             error => error.into(),

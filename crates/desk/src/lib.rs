@@ -29,7 +29,7 @@ use tokio::sync::{Mutex, Notify, watch};
 pub use ada::Ada;
 pub use change::{Change, ChangeError, Edit};
 pub use error::DeskError;
-pub use founding::{Founding, deploy};
+pub use founding::{Founding, deploy, settled_block};
 pub use governance::{Consequences, Proposal};
 pub use notices::Posted;
 pub use settings::{Settings, SettingsError};
@@ -67,6 +67,9 @@ impl Desk {
         operator: SigningKey,
         settings: Settings,
     ) -> Result<Self> {
+        if settings.network != index.deployment().network {
+            return Err(DeskError::OtherNetwork(index.deployment().network));
+        }
         // The last run may have ended between writing a transaction down and sending it.
         sqlx::query("UPDATE submissions SET sent_at = '-infinity' WHERE progress = 'submitted'")
             .execute(&pool)

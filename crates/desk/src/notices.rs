@@ -39,10 +39,14 @@ impl Desk {
     }
 
     pub async fn acknowledge(&self, ids: &[i64]) -> Result<()> {
-        sqlx::query("DELETE FROM notices WHERE id = ANY ($1)")
-            .bind(ids)
-            .execute(self.pool())
-            .await?;
+        // One that a power cut undoes only has its notices given again, so it need not wait for the disk.
+        sqlx::query(
+            "WITH done AS (DELETE FROM notices WHERE id = ANY ($1))
+             SELECT set_config('synchronous_commit', 'off', true)",
+        )
+        .bind(ids)
+        .execute(self.pool())
+        .await?;
         Ok(())
     }
 

@@ -1,5 +1,7 @@
 //! The routes of the operator's commands: the registry, publications and the wallet.
 
+mod alerts;
+
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{anyhow, ensure};
@@ -12,6 +14,8 @@ use govexe_config::{Configuration, Folder, Level, Problem};
 use govexe_core::{Digest, KeyHash, Role, TxHash, rules::Registry};
 use govexe_desk::{Ada, Change, Edit, Proposal, Statement};
 use serde::{Deserialize, Serialize};
+
+pub(crate) use alerts::watch_wallet;
 
 use super::{Answer, Shared};
 use crate::{Home, Services, config};
@@ -37,7 +41,9 @@ pub struct Motion {
 pub enum Subject {
     Change(Change),
     /// The data folder's configuration and the running agent, as far as either is new.
-    Publication { withdraw: Option<Digest> },
+    Publication {
+        withdraw: Option<Digest>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,7 +101,10 @@ async fn propose(services: Shared, Json(motion): Json<Motion>) -> Answer<Proposa
 async fn publication(services: &Services, withdraw: Option<Digest>) -> anyhow::Result<Change> {
     let Folder { configuration, .. } = publishable(&services.home)?;
     let (ours, theirs) = (&services.index.deployment().prefix, &configuration.service.prefix);
-    ensure!(ours == theirs, "this deployment's projects begin with {ours}, which cannot become {theirs}");
+    ensure!(
+        ours == theirs,
+        "this deployment's projects begin with {ours}, which cannot become {theirs}"
+    );
     let mut change = services.publication(&configuration).await?;
     if let Change::Publish { withdraw: withdrawn, .. } = &mut change {
         *withdrawn = withdraw;

@@ -1,5 +1,6 @@
 //! The daemon's own HTTP interface, for commands run by whoever can read its data folder.
 
+pub mod admin;
 pub mod chat;
 mod drafts;
 
@@ -22,6 +23,7 @@ type Answer<T> = Result<Json<T>, ApiError>;
 pub(crate) fn router(services: Arc<Services>, token: &str) -> Router {
     let expected = Digest::of(format!("Bearer {token}").as_bytes());
     Router::new()
+        .merge(admin::routes())
         .merge(chat::routes())
         .merge(drafts::routes())
         .layer(middleware::from_fn_with_state(expected, authenticate))

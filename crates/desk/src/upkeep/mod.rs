@@ -22,12 +22,11 @@ use crate::{Desk, Result, drafts::Outdated, terms::Footing};
 pub(crate) const NO_COMPLAINT: &str = "the node accepts it, but no block has included it";
 
 const TICK: Duration = Duration::from_secs(1);
-const WALLET_CHECK: Duration = Duration::from_secs(600);
 
 impl Desk {
     /// Runs until cancelled. A chore that fails is logged, and tried again.
     pub async fn run(&self, cancel: CancellationToken) {
-        let chores = async { tokio::join!(self.follow_index(), self.tick(), self.watch_wallet()) };
+        let chores = async { tokio::join!(self.follow_index(), self.tick()) };
         cancel.run_until_cancelled(chores).await;
     }
 
@@ -52,16 +51,6 @@ impl Desk {
                 refreshed_at = tip;
             }
             self.0.chores.notify_one();
-        }
-    }
-
-    async fn watch_wallet(&self) {
-        loop {
-            // An outage has been reported by the other chores.
-            for alert in self.statement().await.iter().flat_map(|it| &it.alerts) {
-                tracing::warn!("{alert}");
-            }
-            sleep(WALLET_CHECK).await;
         }
     }
 

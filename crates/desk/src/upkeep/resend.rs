@@ -19,19 +19,17 @@ struct Due {
 }
 
 impl Desk {
-    /// In the order of signing, so that each transaction finds what it spends.
+    /// In the order of signing, so that each transaction finds what it spends and reads.
     pub(super) async fn resend(&self, tip: Tip) -> Result<()> {
-        let due: Vec<Due> = sqlx::query_as(
-            "SELECT cbor, session, coins, parameters FROM submissions
-             WHERE progress = 'submitted'
-               AND (sent_at < now() - interval '1 minute'
-                    OR (trouble IS NOT NULL AND tried_at IS DISTINCT FROM $1))
-             ORDER BY ticket",
-        )
-        .bind(Text(tip.hash))
-        .fetch_all(self.pool())
-        .await?;
-        for due in due {
+        if self.due(tip).await?.is_empty() {
+            return Ok(());
+        }
+        // A rollback reaches the index a block at a time, newest first. Sending a later change of
+        // the registry before the steps that it followed would undo their signatures.
+        self.catch_up().await?;
+        let (_, tip) = self.present().await?;
+        self.track(tip).await?;
+        for due in self.due(tip).await? {
             let transaction = Transaction::from_bytes(due.cbor.clone())?;
             let (trouble, doom) = match self.node().submit(&transaction).await {
                 Ok(()) => (None, None),
@@ -63,6 +61,17 @@ impl Desk {
             }
         }
         Ok(())
+    }
+
+    async fn due(&self, tip: Tip) -> Result<Vec<Due>> {
+        let due = sqlx::query_as(
+            "SELECT cbor, session, coins, parameters FROM submissions
+             WHERE progress = 'submitted'
+               AND (sent_at < now() - interval '1 minute'
+                    OR (trouble IS NOT NULL AND tried_at IS DISTINCT FROM $1))
+             ORDER BY ticket",
+        );
+        Ok(due.bind(Text(tip.hash)).fetch_all(self.pool()).await?)
     }
 
     /// Why a refused transaction cannot land on the present chain, if that is so. A node also

@@ -19,7 +19,7 @@ use crate::{Ada, Desk, DeskError, Result, governance::Tabled, terms::fingerprint
 /// Covers a fee and the smallest change that an output may hold.
 const MARGIN: Ada = Ada::whole(3);
 /// The most coins that one transaction spends, well within the limit on its size.
-pub(crate) const MAX_INPUTS: usize = 100;
+const MAX_INPUTS: usize = 100;
 
 pub(crate) type Guard<'a> = MutexGuard<'a, ()>;
 
@@ -135,18 +135,14 @@ impl Purse<'_> {
         &mut self.db
     }
 
-    /// The largest of the free coins, as many as a transaction can take.
-    pub fn largest(&self) -> Vec<Utxo> {
-        let mut free: Vec<_> = self.free().cloned().collect();
-        free.sort_by_key(|coin| std::cmp::Reverse(coin.lovelace()));
-        free.truncate(MAX_INPUTS);
-        free
+    pub fn spendable(&self) -> Vec<Utxo> {
+        largest(self.free())
     }
 
     /// Free coins that cover `amount` and a fee.
     pub fn funds(&self, amount: Ada) -> Result<Vec<Utxo>> {
         let (mut missing, mut funds) = (amount.0 + MARGIN.0, Vec::new());
-        for coin in self.largest() {
+        for coin in self.spendable() {
             missing = missing.saturating_sub(coin.lovelace());
             funds.push(coin);
             if missing == 0 {
@@ -242,4 +238,12 @@ impl Purse<'_> {
     fn free(&self) -> impl Iterator<Item = &Utxo> {
         self.coins.values().filter(|coin| coin.is_plain() && !self.held.contains(&coin.at()))
     }
+}
+
+/// Largest first, and no more than one transaction can take.
+pub(crate) fn largest<'a>(coins: impl Iterator<Item = &'a Utxo>) -> Vec<Utxo> {
+    let mut coins: Vec<_> = coins.cloned().collect();
+    coins.sort_by_key(|coin| std::cmp::Reverse(coin.lovelace()));
+    coins.truncate(MAX_INPUTS);
+    coins
 }

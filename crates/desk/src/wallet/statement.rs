@@ -2,12 +2,12 @@
 
 use govexe_cardano::{Address, Utxo};
 use govexe_core::{KeyHash, TxHash};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use sqlx::types::{Json, Text};
 
 use crate::{Ada, Desk, Result};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Statement {
     pub address: Address,
     pub key: KeyHash,
@@ -27,33 +27,30 @@ pub struct Statement {
 }
 
 /// A transaction that has been sent and is in no block.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pending {
     pub tx: TxHash,
     pub purpose: String,
     pub trouble: Option<String>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[derive(
+    Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, strum::IntoStaticStr,
+)]
+#[serde(tag = "alert", rename_all = "snake_case")]
 pub enum Alert {
     #[error(
         "the wallet has {free} ada free, under the {threshold} it should. Send ada to {address}"
     )]
     LowBalance { free: Ada, threshold: Ada, address: Address },
     #[error(
-        "no project can be opened or refilled just now: the hourly limit of {0} ada is reached"
+        "no project can be opened or refilled just now: the hourly limit of {limit} ada is reached"
     )]
-    LimitReached(Ada),
+    LimitReached { limit: Ada },
     #[error("transaction {tx} has not reached a block: {trouble}")]
     Stuck { tx: TxHash, trouble: String },
     #[error("the committee has named another operator's key. Run `govexe wallet finish-rotation`")]
     Replaced,
-}
-
-impl Serialize for Alert {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
 }
 
 impl Desk {
@@ -88,7 +85,7 @@ impl Desk {
             alerts.push(Alert::LowBalance { free, threshold, address: address.clone() });
         }
         if purse.within_limit(Ada::whole(settings.reserve_ada.saturating_add(1))).is_err() {
-            alerts.push(Alert::LimitReached(hourly_limit));
+            alerts.push(Alert::LimitReached { limit: hourly_limit });
         }
         if head.book()?.value.operator != key {
             alerts.push(Alert::Replaced);

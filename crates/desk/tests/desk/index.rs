@@ -1,8 +1,15 @@
 //! The index against forks, restarts and other people's transactions.
 
-use govexe_cardano::{Network, Transaction, pay};
+use std::time::Duration;
+
+use govexe_cardano::{
+    Network, Transaction,
+    node::{Endpoint, Node},
+    pay,
+};
 use govexe_core::{ProjectId, Stage};
-use govexe_desk::{Change, Edit, Settings};
+use govexe_desk::{Change, Edit, Settings, settled_block};
+use govexe_devnet::{Devnet, Options};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 
 use crate::{
@@ -130,7 +137,7 @@ async fn random_rollbacks_and_restarts_leave_the_index_equal_to_a_rebuilt_one() 
         within("the lost transactions", async {
             rig.follower.level().await;
             while sqlx::query_scalar(lost).fetch_one(&rig.follower.pool).await.unwrap() {
-                tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+                tokio::time::sleep(Duration::from_millis(20)).await;
             }
         })
         .await;
@@ -176,4 +183,21 @@ async fn junk_and_failed_scripts_change_nothing() {
     rig.devnet.roll_back(1).unwrap();
     rig.devnet.submit(signed(&under_our_label(&junk, &genuine), STRANGER).bytes()).unwrap();
     assert_eq!(rows(&rig.follower).await, before);
+}
+
+#[tokio::test]
+async fn a_deployment_never_starts_from_an_abandoned_block() {
+    let devnet = Devnet::start(Options::default()).await.unwrap();
+    let node = Node::new(Endpoint::open(devnet.rpc_url())).unwrap();
+    devnet.produce(1).unwrap();
+    let forks = async {
+        tokio::time::sleep(Duration::from_millis(300)).await;
+        devnet.roll_back(1).unwrap();
+        loop {
+            devnet.produce(1).unwrap();
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let start = tokio::select! { start = settled_block(&node, 1) => start.unwrap(), never = forks => never };
+    assert!(node.has_block(start).await.unwrap());
 }

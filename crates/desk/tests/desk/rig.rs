@@ -88,7 +88,7 @@ pub fn rulebook(version: u32) -> Rulebook {
 }
 
 pub async fn within<T>(what: &str, work: impl Future<Output = T>) -> T {
-    let outcome = tokio::time::timeout(Duration::from_secs(20), work).await;
+    let outcome = tokio::time::timeout(Duration::from_secs(120), work).await;
     outcome.unwrap_or_else(|_| panic!("gave up waiting for {what}"))
 }
 

@@ -66,7 +66,7 @@ async fn lost_collateral_is_replaced_and_a_coin_with_a_token_is_never_used() {
 #[tokio::test]
 async fn the_hourly_limit_and_an_empty_wallet_stop_new_projects_only() {
     let settings =
-        Settings { reserve_ada: 60, hourly_limit_ada: 100, ..Settings::of(Network::Devnet) };
+        Settings { reserve_ada: 80, hourly_limit_ada: 120, ..Settings::of(Network::Devnet) };
     let rig = Rig::with(settings, 250).await;
     let (desk, project, session) = (&rig.desk, rig.project().await, session());
     let an_hour_passes = async || {
@@ -77,7 +77,7 @@ async fn the_hourly_limit_and_an_empty_wallet_stop_new_projects_only() {
         desk.reserve_blank(&session, 2026).await,
         Err(DeskError::SpendingLimit { .. })
     ));
-    assert!(matches!(desk.statement().await.unwrap().alerts[..], [Alert::LimitReached(_)]));
+    assert!(matches!(desk.statement().await.unwrap().alerts[..], [Alert::LimitReached { .. }]));
     an_hour_passes().await;
     desk.reserve_blank(&session, 2026).await.unwrap();
 

@@ -1,0 +1,27 @@
+//! `govexe config publish`: puts the next version of the rules, and the agent, to the committee.
+
+use govexe_core::Digest;
+use govexe_daemon::{Client, api::admin::Subject};
+
+use crate::{
+    committee::Tabling,
+    data::DataFolder,
+    output::{Format, Verdict},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Also withdraw the approval of an agent, by the hash that `govexe registry show` lists.
+    #[arg(long, value_name = "HASH")]
+    withdraw: Option<Digest>,
+    #[command(flatten)]
+    tabling: Tabling,
+    #[command(flatten)]
+    data: DataFolder,
+    #[command(flatten)]
+    format: Format,
+}
+
+pub async fn run(Args { withdraw, tabling, data, format }: Args) -> anyhow::Result<Verdict> {
+    tabling.propose(&Client::of(&data.home())?, Subject::Publication { withdraw }, format).await
+}

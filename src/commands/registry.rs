@@ -1,0 +1,133 @@
+//! `govexe registry`: who may sign, and changes to that for the committee to approve.
+
+use std::path::PathBuf;
+
+use anyhow::Context;
+use govexe_core::{KeyHash, Role, rules::Committee, text::printable};
+use govexe_daemon::{
+    Client,
+    api::admin::{Government, Subject},
+};
+use govexe_desk::{Change, Edit};
+
+use crate::{
+    committee::{Tabling, key},
+    data::DataFolder,
+    output::{Format, Verdict},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "A KEY is a key's hash, or a file that holds the key.")]
+pub struct Args {
+    #[command(subcommand)]
+    verb: Verb,
+    #[command(flatten)]
+    data: DataFolder,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// List the holders of each role, the committee and the approved agents.
+    Show,
+    /// Give roles to keys.
+    Seat {
+        #[arg(value_name = "ROLE=KEY", required = true, value_parser = seat)]
+        seats: Vec<(Role, KeyHash)>,
+        #[command(flatten)]
+        order: Order,
+    },
+    /// Replace a key in every role that it holds.
+    Rotate {
+        #[arg(value_parser = key)]
+        old: KeyHash,
+        #[arg(value_parser = key)]
+        new: KeyHash,
+        #[command(flatten)]
+        order: Order,
+    },
+    /// Take a key out of its roles.
+    Remove {
+        #[arg(value_parser = key)]
+        key: KeyHash,
+        /// Only out of this one.
+        #[arg(long)]
+        role: Option<Role>,
+        #[command(flatten)]
+        order: Order,
+    },
+    /// Replace the whole committee. The sitting one signs.
+    Committee {
+        #[arg(value_name = "KEY", required = true, value_parser = key)]
+        members: Vec<KeyHash>,
+        /// How many of the new members must sign a change.
+        #[arg(long)]
+        threshold: u8,
+        #[command(flatten)]
+        order: Order,
+    },
+}
+
+#[derive(clap::Args)]
+struct Order {
+    /// The decree or resolution that orders the change. It is kept, and its hash goes on chain.
+    #[arg(long, value_name = "FILE")]
+    act: PathBuf,
+    #[command(flatten)]
+    tabling: Tabling,
+}
+
+pub fn seat(text: &str) -> Result<(Role, KeyHash), String> {
+    let (role, holder) =
+        text.split_once('=').ok_or("expected ROLE=KEY, such as finance=tesoreria.vkey")?;
+    Ok((role.parse::<Role>().map_err(|error| error.to_string())?, key(holder)?))
+}
+
+pub async fn run(Args { verb, data, format }: Args) -> anyhow::Result<Verdict> {
+    let client = Client::of(&data.home())?;
+    let (edits, Order { act, tabling }) = match verb {
+        Verb::Show => {
+            format.print(&client.get::<Government>("/government").await?, describe)?;
+            return Ok(Verdict::Fine);
+        }
+        Verb::Seat { seats, order } => {
+            (seats.into_iter().map(|(role, key)| Edit::Seat { role, key }).collect(), order)
+        }
+        Verb::Rotate { old, new, order } => (vec![Edit::Rotate { old, new }], order),
+        Verb::Remove { key, role, order } => (vec![Edit::Remove { role, key }], order),
+        Verb::Committee { members, threshold, order } => {
+            let keys = members.into_iter().collect();
+            (vec![Edit::Committee(Committee { keys, threshold })], order)
+        }
+    };
+    let act = std::fs::read(&act).with_context(|| format!("cannot read {}", act.display()))?;
+    let change = Change::Registry { edits, act: client.upload(act).await? };
+    tabling.propose(&client, Subject::Change(change), format).await
+}
+
+fn describe(Government { registry, book, component, names }: &Government) -> String {
+    let holder = |key: &KeyHash| {
+        let name = names.get(key).map(|name| printable(name));
+        format!("  {key}  {}", name.unwrap_or_default()).trim_end().to_owned()
+    };
+    let mut lines = Vec::new();
+    for (role, keys) in &registry.roles {
+        lines.push(role.to_string());
+        lines.extend(keys.iter().map(holder));
+    }
+    let Committee { keys, threshold } = &registry.committee;
+    lines.push(format!("\nCommittee ({threshold} of {} must sign)", keys.len()));
+    lines.extend(keys.iter().map(holder));
+    lines.push(format!("\nLatest act        {}", registry.appointments));
+    lines.push(format!("Operator's key    {}", book.operator));
+    lines.push(format!("Rules             version {}", book.version));
+    lines.extend(book.components.iter().map(|approved| {
+        let running = if approved == component { " (running)" } else { "" };
+        format!("Approved agent    {approved}{running}")
+    }));
+    if !book.components.contains(component) {
+        lines.push("The running agent is not approved. Run `govexe config publish`.".into());
+    }
+    lines.join("\n")
+}

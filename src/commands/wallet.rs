@@ -1,0 +1,107 @@
+//! `govexe wallet`: the operator's funds, and the change of the key that guards them.
+
+use std::fs;
+
+use anyhow::{Context, ensure};
+use govexe_cardano::{PublicKey, SigningKey};
+use govexe_daemon::{
+    Client, Home,
+    api::admin::{Government, Subject},
+};
+use govexe_desk::{Ada, Change, Statement};
+use serde_json::json;
+
+use crate::{
+    committee::Tabling,
+    data::DataFolder,
+    output::{Format, Verdict},
+};
+
+const NEXT_KEY: &str = "operator.next.skey";
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// With none, shows the balances, and exits with 1 if something needs attention.
+    #[command(subcommand)]
+    verb: Option<Verb>,
+    #[command(flatten)]
+    data: DataFolder,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// Make a new operator's key, and the change by which the committee adopts it.
+    Rotate(Tabling),
+    /// Once that change is on chain, move the funds to the new key and put it in place.
+    FinishRotation,
+}
+
+pub async fn run(Args { verb, data, format }: Args) -> anyhow::Result<Verdict> {
+    let home = data.home();
+    let client = Client::of(&home)?;
+    match verb {
+        None => {
+            let statement: Statement = client.get("/wallet").await?;
+            format.print(&statement, describe)?;
+            Ok(Verdict::fine_if(statement.alerts.is_empty()))
+        }
+        Some(Verb::Rotate(tabling)) => {
+            let path = home.path(NEXT_KEY);
+            if !path.exists() {
+                SigningKey::generate().save(&path)?;
+            }
+            let change = Change::Operator(SigningKey::load(&path)?.hash());
+            tabling.propose(&client, Subject::Change(change), format).await
+        }
+        Some(Verb::FinishRotation) => finish_rotation(&home, &client, format).await,
+    }
+}
+
+async fn finish_rotation(home: &Home, client: &Client, format: Format) -> anyhow::Result<Verdict> {
+    let (current, next) = (home.path(Home::OPERATOR_KEY), home.path(NEXT_KEY));
+    ensure!(next.exists(), "there is no {}. Begin with `govexe wallet rotate`", next.display());
+    let key = SigningKey::load(&next)?.hash();
+    let Government { book, .. } = client.get("/government").await?;
+    ensure!(
+        book.operator == key,
+        "the committee has not adopted the key in {}. Have the change signed, and submit it",
+        next.display()
+    );
+    let moved: Ada = client.post("/wallet/handover", &()).await?;
+
+    // The old key is kept, since someone may yet send ada to its address.
+    let retired = home.path(format!("operator.{}.skey", PublicKey::load(&current)?.hash().short()));
+    fs::copy(&current, &retired)
+        .and_then(|_| fs::rename(&next, &current))
+        .with_context(|| format!("cannot replace {}", current.display()))?;
+    format.print(&json!({ "key": key, "moved": moved, "retired": retired }), |_| {
+        format!(
+            "Moved {moved} ada to the new key. The old one is kept as {}.\n\
+             Back up {}, and restart the daemon so that it uses the new key.",
+            retired.display(),
+            current.display()
+        )
+    })?;
+    Ok(Verdict::Fine)
+}
+
+fn describe(it: &Statement) -> String {
+    let amounts = [
+        ("Free", it.free, String::new()),
+        ("Collateral", it.collateral, "a deposit that all drafts share".into()),
+        ("Held", it.held, "for drafts and changes that wait for signatures".into()),
+        ("Unusable", it.unusable, "in outputs that also hold tokens".into()),
+        ("Fee reserves", it.reserves, format!("in {} projects and blanks", it.funded_projects)),
+        ("Spent this hour", it.spent_this_hour, format!("of a limit of {}", it.hourly_limit)),
+    ];
+    let mut lines = vec![format!("Address  {}\n", it.address)];
+    lines.extend(amounts.map(|(label, ada, note)| {
+        format!("{label:16}{:>18} ada  {note}", ada.to_string()).trim_end().to_owned()
+    }));
+    lines.push(String::new());
+    lines.extend(it.pending.iter().map(|sent| format!("On its way: {} {}", sent.purpose, sent.tx)));
+    lines.extend(it.alerts.iter().map(|alert| format!("Attention: {alert}")));
+    lines.join("\n")
+}

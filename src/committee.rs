@@ -1,0 +1,115 @@
+//! What the commands that put a change before the committee have in common.
+
+use std::{
+    fs::File,
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, ensure};
+use govexe_cardano::PublicKey;
+use govexe_core::{KeyHash, Role, TxHash};
+use govexe_daemon::{
+    Client,
+    api::admin::{Motion, Subject},
+};
+use govexe_desk::{Consequences, Proposal};
+use serde::Serialize;
+
+use crate::output::{Format, Verdict};
+
+#[derive(clap::Args)]
+pub struct Tabling {
+    /// A member of the committee who will sign. Repeat it, or leave it out if all must sign.
+    #[arg(long = "signer", value_name = "KEY", value_parser = key)]
+    signers: Vec<KeyHash>,
+    /// The file for the committee [default: change-ID.json].
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    tx: TxHash,
+    file: PathBuf,
+    /// The same transaction, for cardano-cli.
+    envelope: PathBuf,
+    signers: Vec<KeyHash>,
+    #[serde(flatten)]
+    consequences: Consequences,
+}
+
+/// A key's hash, or a file that holds the key.
+pub fn key(text: &str) -> Result<KeyHash, String> {
+    text.trim().parse().or_else(|not_a_hash| match Path::new(text) {
+        path if path.exists() => {
+            PublicKey::load(path).map(|key| key.hash()).map_err(|it| it.to_string())
+        }
+        _ => Err(format!("{not_a_hash}, nor a file")),
+    })
+}
+
+impl Tabling {
+    pub async fn propose(
+        self,
+        client: &Client,
+        subject: Subject,
+        format: Format,
+    ) -> anyhow::Result<Verdict> {
+        // A new proposal voids the last one, so find out first whether it can be written.
+        for path in self.out.iter().flat_map(|out| [out.clone(), envelope_of(out)]) {
+            ensure!(!path.exists(), "{} exists; choose another name with --out", path.display());
+        }
+        let motion = Motion { subject, signers: self.signers };
+        let Proposal { file, consequences } = client.post("/government/proposals", &motion).await?;
+        let (transaction, tx) = (&file.transaction, file.transaction.id());
+        let path = self.out.unwrap_or_else(|| format!("change-{}.json", tx.short()).into());
+        let report = Report {
+            tx,
+            envelope: envelope_of(&path),
+            file: path,
+            signers: transaction.required_signers().to_vec(),
+            consequences,
+        };
+        create(&report.file, &serde_json::to_string_pretty(&file)?)?;
+        create(&report.envelope, &transaction.envelope())?;
+        format.print(&report, describe)?;
+        Ok(Verdict::Fine)
+    }
+}
+
+fn envelope_of(file: &Path) -> PathBuf {
+    file.with_added_extension("tx")
+}
+
+fn create(path: &Path, text: &str) -> anyhow::Result<()> {
+    let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+    written.with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn describe(Report { file, envelope, signers, consequences, .. }: &Report) -> String {
+    let Consequences { drafts, short_roles } = consequences;
+    let (file, envelope) = (file.display(), envelope.display());
+    let mut lines =
+        vec![format!("Wrote {file}. Nothing changes until it is signed and submitted.\n")];
+    lines.push(match drafts.len() {
+        0 => "It costs no draft that is out for signature now.".into(),
+        _ => "These drafts will be composed again, and any signature on them is lost:".into(),
+    });
+    lines.extend(drafts.iter().map(|draft| {
+        let (step, signed, places) = (&draft.transition, draft.signed.len(), draft.places.len());
+        format!("  {}  {}  {signed} of {places} signed", step.project, step.kind)
+    }));
+    if !short_roles.is_empty() {
+        let roles = Vec::from_iter(short_roles.iter().map(Role::as_str)).join(", ");
+        lines.push(format!("Some steps will be impossible, for want of holders of: {roles}."));
+    }
+    lines.push(format!(
+        "\nSend it to the holders of these keys:\n  {}\n\
+         Each runs    govexe sign {file} --key THEIR_KEY\n\
+         or gives     {envelope} to `cardano-cli conway transaction witness`.\n\
+         Then run     govexe submit {file} THEIR_WITNESS_FILES",
+        Vec::from_iter(signers.iter().map(KeyHash::to_string)).join("\n  ")
+    ));
+    lines.join("\n")
+}
