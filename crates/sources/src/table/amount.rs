@@ -34,16 +34,14 @@ pub fn read(text: &str) -> Option<(Readings<Decimal>, Option<Currency>)> {
 
 fn number(digits: &str, decimal: char, group: char) -> Option<Decimal> {
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
-    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, "0"));
-    if let Some((fraction, exponent)) = fraction.split_once(['e', 'E']) {
+    if let Some((mantissa, exponent)) = digits.split_once(['e', 'E']) {
         // A spreadsheet writes 123456789012 as 1.23457E+11, and the rest of the digits are lost.
-        let is_whole = exponent
-            .parse()
-            .is_ok_and(|exponent: i32| i64::from(exponent) <= fraction.len() as i64);
-        return Decimal::from_scientific(&format!("{whole}.{fraction}e{exponent}"))
-            .ok()
-            .filter(|_| is_whole);
+        let (whole, fraction) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
+        let reaches_units = exponent.parse::<i64>().ok()? <= fraction.len() as i64;
+        let value = Decimal::from_scientific(&format!("{whole}.{fraction}0e{exponent}"));
+        return value.ok().filter(|_| reaches_units);
     }
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, "0"));
     let groups: Vec<_> =
         whole.split(|it: char| it == group || it.is_whitespace() || "'’".contains(it)).collect();
     let (first, rest) = groups.split_first()?;
@@ -81,6 +79,7 @@ mod tests {
         check("1\u{a0}250,5 ARS", ["", "1250.5"]);
         check("$ 1.250,50.-", ["", "1250.5"]);
         check("1.234", ["1.234", "1234"]);
+        check("0E-02", ["0", "0"]);
         check("0,125", ["", "0.125"]);
         check(".5", ["0.5", ""]);
         check("2.500005E+05", ["250000.5", ""]);
