@@ -1,6 +1,6 @@
 //! The registry, the book with its rulebooks, and the counter, each from the genesis on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_cardano::{Book, Content, Deployment, token};
 use govexe_core::{
@@ -138,6 +138,11 @@ impl<'a> Governance<'a> {
         found
             .map(|(_, rulebook)| *rulebook)
             .ok_or_else(|| format!("it does not read rulebook {version}"))
+    }
+
+    pub fn components(&self) -> BTreeSet<Digest> {
+        let books = self.book.links.iter().flat_map(|link| book_in(*link));
+        books.flat_map(|book| &book.components).copied().collect()
     }
 
     /// A signed draft may land after its component is withdrawn, so any earlier approval counts.

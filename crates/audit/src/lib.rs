@@ -20,5 +20,5 @@ pub use fetch::FetchError;
 pub use history::{History, Scope};
 pub use objects::{Audience, Folder, Objects};
 pub use pack::{Pack, PackError};
-pub use report::{Citation, Finding, Project, Report, Standing, Step, Unproven, Withheld};
+pub use report::{Citation, Finding, Project, Report, Standing, Step, Unproven, Withheld, section};
 pub use verify::verify;

@@ -10,6 +10,7 @@ use govexe_core::{
     evidence::Manifest, record::Record, rules::Place,
 };
 use serde::Serialize;
+pub use text::section;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Report {
@@ -20,6 +21,8 @@ pub struct Report {
     pub verified: usize,
     /// How many changes the committee has made.
     pub governance: usize,
+    /// The agent components that it has ever approved.
+    pub components: BTreeSet<Digest>,
     pub projects: Vec<Project>,
     /// Pages of the book that no Create has used.
     pub blanks: Vec<ProjectId>,
@@ -112,7 +115,7 @@ pub struct Citation {
 }
 
 impl Finding {
-    pub(crate) fn new(
+    pub fn new(
         place: impl ToString,
         tx: impl Into<Option<TxHash>>,
         problem: impl ToString,

@@ -36,7 +36,7 @@ pub(crate) fn verify_for(
         .faults
         .extend(deployment.check().err().map(|it| Finding::new("the deployment file", None, it)));
     report.faults.extend(governance.faults(scope));
-    report.governance = governance.changes();
+    (report.governance, report.components) = (governance.changes(), governance.components());
     let has_foundation = report.faults.is_empty();
     report.faults.splice(..0, history.faults.iter().cloned());
 

@@ -57,8 +57,8 @@ impl Report {
     }
 }
 
-/// Labels and members' names come from whoever made the pack, and must not steer the terminal.
-fn section(f: &mut Formatter, title: &str, lines: &[impl Display]) -> Result {
+/// A titled list, if it is not empty. Whoever made a pack must not get to steer the terminal.
+pub fn section(f: &mut Formatter, title: &str, lines: &[impl Display]) -> Result {
     if !lines.is_empty() {
         writeln!(f, "\n{title}:")?;
     }

@@ -1,0 +1,98 @@
+//! What a replay found.
+
+use std::{collections::BTreeSet, fmt};
+
+use govexe_audit::{Finding, Report, section};
+use govexe_core::{SessionId, TxHash};
+use govexe_harness::RuntimeError;
+use serde::Serialize;
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Replay {
+    /// How many steps the history has.
+    pub steps: usize,
+    /// How many of them the agent made again.
+    pub replayed: usize,
+    pub transitions: BTreeSet<TxHash>,
+    /// The sessions that were run to their last entry, whether or not they led to a step.
+    pub sessions: BTreeSet<SessionId>,
+    /// What verifying found wrong or unattested. Such a step is not replayed.
+    pub unverified: Vec<Finding>,
+    /// The first difference in each session.
+    pub differences: Vec<Finding>,
+    pub skipped: Vec<Finding>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReplayError {
+    #[error(transparent)]
+    Runtime(#[from] RuntimeError),
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("cannot read the journals")]
+    Database(#[from] sqlx::Error),
+}
+
+/// Why one replay did not come to a good end.
+#[derive(Debug, Clone)]
+pub(crate) enum Stop {
+    Differs(String),
+    /// Something that it needs is withheld, or may not be run.
+    Skipped(String),
+    Unreadable(String),
+}
+
+impl Stop {
+    pub fn differs(how: impl ToString) -> Self {
+        Self::Differs(how.to_string())
+    }
+}
+
+/// Stops a replay with a difference unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($how:tt)+) => {
+        if !$condition {
+            return Err($crate::outcome::Stop::Differs(format!($($how)+)));
+        }
+    };
+}
+
+pub(crate) use require;
+
+impl Replay {
+    pub fn is_sound(&self) -> bool {
+        self.unverified.is_empty() && self.differences.is_empty()
+    }
+
+    pub(crate) fn after(report: &Report) -> Self {
+        let unverified = [&report.faults[..], &report.unattested].concat();
+        Self { steps: report.steps().count(), unverified, ..Self::default() }
+    }
+
+    /// Notes an outcome, and says whether it was good.
+    pub(crate) fn holds(
+        &mut self,
+        place: String,
+        tx: Option<TxHash>,
+        outcome: Result<(), Stop>,
+    ) -> Result<bool, ReplayError> {
+        match outcome {
+            Ok(()) => return Ok(true),
+            Err(Stop::Differs(how)) => self.differences.push(Finding::new(place, tx, how)),
+            Err(Stop::Skipped(why)) => self.skipped.push(Finding::new(place, tx, why)),
+            Err(Stop::Unreadable(error)) => return Err(ReplayError::Unreadable(error)),
+        }
+        Ok(false)
+    }
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdict = if self.is_sound() { "Replayed" } else { "NOT REPRODUCED" };
+        let (replayed, steps, sessions) = (self.replayed, self.steps, self.sessions.len());
+        writeln!(f, "{verdict}: {replayed} of {steps} steps, and {sessions} whole sessions.")?;
+        section(f, "Not verified", &self.unverified)?;
+        section(f, "Different", &self.differences)?;
+        section(f, "Skipped", &self.skipped)
+    }
+}

@@ -1,0 +1,85 @@
+//! `govexe export`: a project's history in a form that can leave the operator's hands.
+
+use std::{io::BufWriter, path::PathBuf};
+
+use anyhow::Context;
+use govexe_audit::{Audience, Finding, pack};
+use govexe_core::{ProjectId, text::printable};
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use crate::{
+    history::{Origin, project_id},
+    output::{Format, Verdict},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    what: What,
+}
+
+#[derive(clap::Subcommand)]
+enum What {
+    /// One zip from which a project can be verified and replayed offline.
+    Pack(PackArgs),
+}
+
+#[derive(clap::Args)]
+struct PackArgs {
+    #[arg(value_parser = project_id)]
+    project: ProjectId,
+    /// The zip to write.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Leave out documents, chat and personal data. It can be verified, but not replayed.
+    #[arg(long)]
+    public: bool,
+    #[command(flatten)]
+    origin: Origin,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Exported {
+    file: PathBuf,
+    public: bool,
+    steps: usize,
+    /// What a reader of the pack will find wrong or unattested.
+    findings: Vec<Finding>,
+}
+
+pub async fn run(Args { what: What::Pack(args) }: Args) -> anyhow::Result<Verdict> {
+    let PackArgs { project, out, public, origin, format } = args;
+    let live = origin.open().await?;
+    let (store, history) = (live.evidence()?, live.history(Some(project.clone())).await?);
+    let audience = if public { Audience::Public } else { Audience::Auditor };
+
+    // Only its owner can read the file, and no half-written pack is ever left under its name.
+    let cannot = || format!("cannot write {}", out.display());
+    let folder = std::path::absolute(&out)?.with_file_name("");
+    let mut file = NamedTempFile::new_in(folder).with_context(cannot)?;
+    let report = pack::write(BufWriter::new(&mut file), &history, &project, audience, store)?;
+    file.persist(&out).map_err(|failure| failure.error).with_context(cannot)?;
+
+    let (steps, findings) = (report.steps().count(), [report.faults, report.unattested].concat());
+    let exported = Exported { file: out, public, steps, findings };
+    format.print(&exported, describe)?;
+    Ok(Verdict::fine_if(exported.findings.is_empty()))
+}
+
+fn describe(Exported { file, public, steps, findings }: &Exported) -> String {
+    let audience = if *public {
+        "It holds no documents or personal data, and anyone may see it."
+    } else {
+        "It holds documents, chat and personal data. For one that anyone may see, add --public."
+    };
+    let findings =
+        findings.iter().map(|it| format!("\nA reader will find: {}", printable(&it.to_string())));
+    format!(
+        "Wrote {} with {steps} steps. {audience}{}",
+        file.display(),
+        String::from_iter(findings)
+    )
+}

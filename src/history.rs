@@ -1,0 +1,119 @@
+//! Where `verify`, `replay` and `export` find a history and the evidence behind it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use govexe_audit::{Folder, History, Objects, Pack, Report, Scope, verify};
+use govexe_cardano::{Deployment, blockfrost::Blockfrost};
+use govexe_core::{ParseError, ProjectId, TxHash};
+use govexe_daemon::{Access, Home};
+use secrecy::SecretString;
+
+use crate::data::USUAL_FOLDER;
+
+#[derive(clap::Args)]
+pub struct Origin {
+    /// An operator's data folder, which has the deployment file and the evidence.
+    #[arg(long, value_name = "DIR", env = "GOVEXE_DATA")]
+    data: Option<PathBuf>,
+    /// The deployment file that the government has published.
+    #[arg(long, value_name = "FILE")]
+    deployment: Option<PathBuf>,
+    /// A Blockfrost API. Its key, if it needs one, is read from BLOCKFROST_PROJECT_ID.
+    #[arg(long, value_name = "URL")]
+    blockfrost: Option<String>,
+    /// A copy of the evidence store.
+    #[arg(long, value_name = "DIR")]
+    store: Option<PathBuf>,
+}
+
+/// A chain to read, with the evidence store and the data folder if they are at hand.
+pub struct Live {
+    deployment: Deployment,
+    provider: Blockfrost,
+    store: Option<Folder>,
+    pub access: Option<Access>,
+}
+
+impl Origin {
+    pub async fn open(&self) -> anyhow::Result<Live> {
+        let usual = self.deployment.is_none().then(|| USUAL_FOLDER.into());
+        let home = self.data.clone().or(usual).map(Home::new);
+        if self.data.is_none() && home.as_ref().is_some_and(|home| !home.root().exists()) {
+            bail!("say where to look: --data DIR, or --deployment FILE with --blockfrost URL");
+        }
+        let access = match &home {
+            Some(home) => Some(Access::open(home).await?),
+            None => None,
+        };
+        let within = |name| home.as_ref().map(|home| home.path(name));
+        let deployment = self.deployment.clone().or(within(Home::DEPLOYMENT)).unwrap_or_default();
+        let store = self.store.clone().or(within("store"));
+        if let Some(missing) = store.as_ref().filter(|store| !store.is_dir()) {
+            bail!("there is no evidence store at {}", missing.display());
+        }
+        let provider = match (self.provider()?, access.as_ref().and_then(Access::blockfrost_url)) {
+            (Some(provider), _) => provider,
+            (None, Some(devnet)) => Blockfrost::new(&devnet, None)?,
+            (None, None) => {
+                bail!("add --blockfrost URL: a Blockfrost API, or a Dolos that serves one")
+            }
+        };
+        Ok(Live {
+            deployment: Deployment::load(&deployment)?,
+            provider,
+            store: store.map(Folder::new),
+            access,
+        })
+    }
+
+    /// Verifies a pack, against the deployment file and the chain if those are given.
+    pub async fn verify_pack(&self, path: &Path) -> anyhow::Result<(Pack, Report)> {
+        let mut pack = Pack::open(path)?;
+        let trusted = if self.data.is_some() {
+            let live = self.open().await?;
+            pack.confirm(&live.provider).await?;
+            Some(live.deployment)
+        } else {
+            if let Some(provider) = self.provider()? {
+                pack.confirm(&provider).await?;
+            }
+            self.deployment.as_deref().map(Deployment::load).transpose()?
+        };
+        let report = pack.verify(trusted.as_ref())?;
+        Ok((pack, report))
+    }
+
+    fn provider(&self) -> anyhow::Result<Option<Blockfrost>> {
+        let key = std::env::var("BLOCKFROST_PROJECT_ID").ok().filter(|key| !key.is_empty());
+        let key = key.map(SecretString::from);
+        Ok(self.blockfrost.as_ref().map(|url| Blockfrost::new(url, key.as_ref())).transpose()?)
+    }
+}
+
+impl Live {
+    /// Of one project, or of all.
+    pub async fn history(&self, project: Option<ProjectId>) -> anyhow::Result<History> {
+        let scope = project.map_or(Scope::Deployment, Scope::Project);
+        Ok(History::fetch(&self.provider, self.deployment.clone(), scope).await?)
+    }
+
+    pub async fn history_around(&self, tx: TxHash) -> anyhow::Result<History> {
+        Ok(History::fetch_around(&self.provider, self.deployment.clone(), tx).await?)
+    }
+
+    pub fn verify(&self, history: &History) -> anyhow::Result<Report> {
+        Ok(verify(history, self.store.as_ref().map(|store| store as &dyn Objects))?)
+    }
+
+    pub fn evidence(&self) -> anyhow::Result<&Folder> {
+        self.store.as_ref().context(
+            "the chain holds only hashes, and this needs the evidence: add --data or --store",
+        )
+    }
+}
+
+/// As people type it.
+pub fn project_id(text: &str) -> Result<ProjectId, ParseError> {
+    text.trim().to_uppercase().parse()
+}
