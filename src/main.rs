@@ -3,6 +3,7 @@
 mod commands;
 mod committee;
 mod data;
+mod history;
 mod output;
 mod reader;
 

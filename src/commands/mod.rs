@@ -5,13 +5,16 @@ mod config;
 mod demo;
 mod eval;
 mod evidence;
+mod export;
 mod init;
 mod key;
 mod read_document;
 mod registry;
+mod replay;
 mod serve;
 mod sign;
 mod source;
+mod verify;
 mod submit;
 mod wallet;
 
@@ -27,6 +30,12 @@ pub enum Command {
     Chat(chat::Args),
     /// See exactly what a draft says, and sign it.
     Sign(sign::Args),
+    /// Check a project's history without trusting the operator.
+    Verify(verify::Args),
+    /// Run the agent's sessions again, and compare them with what was anchored.
+    Replay(replay::Args),
+    /// Write a project's history into one file, for an auditor or the public.
+    Export(export::Args),
     /// Make or show a signing key.
     Key(key::Args),
     /// Check, draw and publish a jurisdiction's rules.
@@ -56,6 +65,9 @@ impl Command {
             Self::Serve(args) => serve::run(args).await,
             Self::Chat(args) => chat::run(args).await,
             Self::Sign(args) => sign::run(args).await,
+            Self::Verify(args) => verify::run(args).await,
+            Self::Replay(args) => replay::run(args).await,
+            Self::Export(args) => export::run(args).await,
             Self::Key(args) => key::run(args).await,
             Self::Config(args) => config::run(args).await,
             Self::Init(args) => init::run(args).await,

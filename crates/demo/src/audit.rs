@@ -8,6 +8,7 @@ use govexe_cardano::blockfrost::Blockfrost;
 use govexe_config::Configuration;
 use govexe_core::{Text, TxHash, accounts, record::Light};
 use govexe_daemon::Services;
+use govexe_replay::{Replay, Replayer};
 
 use crate::summary::{Project, Summary, Transition};
 
@@ -16,21 +17,13 @@ pub async fn summarize(services: &Services, blockfrost: &str) -> anyhow::Result<
     let history = History::fetch(&provider, services.home.deployment()?, Scope::Deployment).await?;
     let store = Folder::new(services.home.path("store"));
     let report = govexe_audit::verify(&history, Some(&store))?;
-    let agent = services.harness()?.prepare(services.component).await?;
-    let mut replayed = BTreeSet::new();
-    for step in report.steps() {
-        let mut steps = Vec::new();
-        for entry in step.attestation.iter().flat_map(|it| it.journal.clone()) {
-            let payload = String::from_utf8(services.store.get(entry.payload).await?.into())?;
-            steps.push(govexe_harness::Step { entry, payload });
-        }
-        govexe_harness::replay(&agent, &steps, &Default::default())?;
-        replayed.extend((!steps.is_empty()).then_some(step.tx));
-    }
+    let mut replayer = Replayer::new(&report, &store, Default::default(), None)?;
+    replayer.transitions()?;
+    let Replay { transitions: replayed, unverified, differences, skipped, .. } = replayer.finish();
 
     let configuration = &services.rules.local().folder.configuration;
     let projects = report.projects.iter().map(|it| project(&it.steps, &replayed, configuration));
-    let findings = report.faults.iter().chain(&report.unattested);
+    let findings = unverified.iter().chain(&differences).chain(&skipped);
     Ok(Summary {
         projects: projects.collect::<Result<_, _>>()?,
         verified: report.verified,
