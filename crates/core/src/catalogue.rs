@@ -42,6 +42,7 @@ pub enum AgentRole {
     Reader,
     Verifier,
     Composer,
+    Watcher,
     Auditor,
 }
 
