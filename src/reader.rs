@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use govexe_config::Folder;
 use govexe_core::Digest;
+use govexe_daemon::config;
 use govexe_intake::{Error, Intake, Opened, Settings};
 use govexe_reading::{Documents, Extractor, Reading};
 
@@ -22,20 +24,8 @@ pub struct ConfigFolder {
 }
 
 impl ConfigFolder {
-    pub fn documents(&self) -> anyhow::Result<Documents> {
-        let text = match &self.config {
-            Some(folder) => std::fs::read_to_string(folder.join("documents.toml"))?,
-            None => include_str!("../config/entre-rios/documents.toml").to_owned(),
-        };
-        Ok(toml::from_str(&text)?)
-    }
-
-    pub fn sharing(&self) -> anyhow::Result<govexe_core::sharing::Sharing> {
-        let text = match &self.config {
-            Some(folder) => std::fs::read_to_string(folder.join("sharing.toml"))?,
-            None => include_str!("../config/entre-rios/sharing.toml").to_owned(),
-        };
-        Ok(toml::from_str(&text)?)
+    pub fn load(&self) -> anyhow::Result<Folder> {
+        config::load(&self.config.as_deref().map_or(Ok(config::shipped()), config::read_folder)?)
     }
 }
 

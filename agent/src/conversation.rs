@@ -6,6 +6,7 @@ use govexe_core::{
 };
 use govexe_tools::{
     chat::{Block, Card, Message, PassOn, Post, Recipient, Signal},
+    model::Answered,
     rules::Service,
 };
 
@@ -65,6 +66,19 @@ impl Thread {
 impl Conversation {
     pub async fn call<T: Tool>(&self, role: AgentRole, input: T) -> Result<T::Output, Halt> {
         self.thread.context.call(role, input).await
+    }
+
+    /// What a model answers, if one may and does. The work never waits on a model that is out.
+    pub async fn consult<T: Tool<Output = Answered>>(
+        &self,
+        role: AgentRole,
+        question: T,
+    ) -> Result<Option<String>, Halt> {
+        match self.call(role, question).await {
+            Ok(Answered { answer, .. }) => Ok(answer.map(|answer| answer.text)),
+            Err(Halt::Failed(_)) => Ok(None),
+            Err(halt) => Err(halt),
+        }
     }
 
     /// Waits for a signal. No message comes, since the session is not listening.

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
+use govexe_config::Folder;
 use govexe_core::{Field, Salt, sharing::Sharing};
 use govexe_llm::Models;
 use govexe_reading::{Inquiry, Page, Reading, Redactor, Score, excerpt};
@@ -72,8 +73,9 @@ struct Assistant {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<Verdict> {
-    let reader = Reader::new(args.config.documents()?, govexe_intake::Settings::default())?;
-    let assistant = args.models.as_deref().map(|file| Assistant::new(file, &args.config, &reader));
+    let Folder { configuration, sharing, .. } = args.config.load()?;
+    let reader = Reader::new(configuration.documents, govexe_intake::Settings::default())?;
+    let assistant = args.models.as_deref().map(|file| Assistant::new(file, sharing, &reader));
     let mut assistant = assistant.transpose()?;
     let classes = reader.documents.classes.values();
     let known: BTreeSet<_> = classes.flat_map(|class| class.fields.keys()).collect();
@@ -107,7 +109,7 @@ fn labelled_files(folder: &Path) -> anyhow::Result<BTreeSet<PathBuf>> {
 }
 
 impl Assistant {
-    fn new(file: &Path, config: &ConfigFolder, reader: &Reader) -> anyhow::Result<Self> {
+    fn new(file: &Path, sharing: Sharing, reader: &Reader) -> anyhow::Result<Self> {
         #[derive(Deserialize)]
         struct Settings {
             models: govexe_llm::Settings,
@@ -117,7 +119,7 @@ impl Assistant {
         let Settings { models } = toml::from_str(&text).with_context(name)?;
         Ok(Self {
             models: Models::new(&models, file.parent().unwrap_or(file))?,
-            sharing: config.sharing()?,
+            sharing,
             redactor: Redactor::new(&reader.documents)?,
             used: ModelUse::default(),
         })

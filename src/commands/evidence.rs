@@ -86,7 +86,7 @@ struct Cited {
 pub async fn run(Args { verb: Verb::Inspect(args) }: Args) -> anyhow::Result<Verdict> {
     let certificates = args.trust.clone();
     let settings = Settings { certificates, online_revocation: args.online, ..Settings::default() };
-    let mut reader = Reader::new(args.config.documents()?, settings)?;
+    let mut reader = Reader::new(args.config.load()?.configuration.documents, settings)?;
     if let Some(folder) = &args.trust {
         reader.roots = Trust::default().with_folder(folder)?.self_signed();
     }

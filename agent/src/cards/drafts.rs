@@ -26,6 +26,7 @@ pub fn draft(
     dossier: &Dossier,
     report: &Report,
     justification: Option<&Justification>,
+    summary: Option<Text>,
     drafted: &Drafted,
 ) -> Vec<Block> {
     let edge = &dossier.subject.edge;
@@ -35,6 +36,7 @@ pub fn draft(
         Some(from) if from == edge.to => say!("stays-in", to = edge.to.label()),
         Some(from) => say!("moves", from = from.label(), to = edge.to.label()),
     }));
+    blocks.extend(summary.map(|it| Block::Line(say!("advisory-summary", summary = it))));
     for (number, item) in (1_usize..).zip(&dossier.items) {
         if dossier.items.len() > 1 {
             blocks.push(Block::Line(say!("item-of", number = number, count = dossier.items.len())));
@@ -99,7 +101,7 @@ pub fn item_name(item: &Item) -> Text {
     Text::join(parts.map(Text::from), " / ")
 }
 
-fn source(talk: &Conversation, dossier: &Dossier, source: &Source) -> Text {
+pub fn source(talk: &Conversation, dossier: &Dossier, source: &Source) -> Text {
     let class = |document| {
         let entry = dossier.entries.iter().find(|entry| entry.hash == document);
         dossier.class(entry.map_or("", |entry| &entry.label))

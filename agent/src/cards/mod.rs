@@ -5,5 +5,5 @@ mod drafts;
 mod guidance;
 
 pub use answers::{accounts, drafts, history, projects, reminder, status, tenders};
-pub use drafts::{draft, heading, item_name, receipt, signatures, sourced};
+pub use drafts::{draft, heading, item_name, receipt, signatures, source, sourced};
 pub use guidance::{help, how_to_ask, illegal, lacking, which_edge};

@@ -136,6 +136,11 @@ impl Utterance {
         utterance
     }
 
+    /// Only the word itself vouches for a value: "ok" and "yes" are said too lightly.
+    pub fn confirms(&self) -> bool {
+        matches!(&self.rest[..], [word] if word.is_among("confirmo confirm"))
+    }
+
     /// The id, or else the words that may name a project.
     pub fn subject(&self) -> String {
         self.project.clone().unwrap_or_else(|| {

@@ -8,3 +8,4 @@ mod tokens;
 
 pub use intent::{Intent, Utterance, Wish};
 pub use statements::statements;
+pub use tokens::words_among;

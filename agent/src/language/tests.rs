@@ -12,6 +12,7 @@ fn shipped() -> (Configuration, Service) {
     let configuration = Sources(FILES.map(read).into()).check().0.unwrap().configuration;
     let kinds = configuration.states.kinds.clone().into_iter();
     let service = Service {
+        summaries: false,
         official: Person { id: "a".into(), name: "A".into(), roles: vec![], key: None },
         roles: Default::default(),
         kinds: kinds

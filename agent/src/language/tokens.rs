@@ -1,5 +1,7 @@
 //! A message as words, and finding phrases among them.
 
+use std::collections::BTreeSet;
+
 use govexe_core::Language;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -39,6 +41,13 @@ impl Token {
 
 pub fn fold(text: &str) -> String {
     deunicode::deunicode(text).to_lowercase()
+}
+
+/// Those of some words, given with spaces between them, that a text has.
+pub fn words_among<'a>(text: &str, words: &'a str) -> BTreeSet<&'a str> {
+    let text = fold(text);
+    let has = |word: &&str| text.split(|c: char| !c.is_alphabetic()).any(|it| it == *word);
+    words.split_whitespace().filter(has).collect()
 }
 
 pub fn tokenize(text: &str) -> Vec<Token> {

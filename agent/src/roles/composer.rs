@@ -16,7 +16,7 @@ use govexe_tools::{
     rules::{Holder, LookUpSigners},
 };
 
-use super::{courier::Drafted, dossier::Dossier, verifier::Report};
+use super::{courier::Drafted, dossier::Dossier, summary, verifier::Report};
 use crate::{cards, conversation::Conversation, executor::Context, halt::Halt};
 
 pub const ROLE: AgentRole = AgentRole::Composer;
@@ -47,6 +47,8 @@ pub async fn draft(
     let holders = talk.call(ROLE, LookUpSigners { roles, amounts: amounts.clone() }).await?;
     let places = seat(talk, &edge.places().collect::<Vec<_>>(), &holders, &amounts)?;
 
+    let summary = summary::summarize(talk, dossier, &record).await?;
+
     let mut entries = dossier.entries.clone();
     entries.dedup();
     let bundle = Bundle {
@@ -55,6 +57,7 @@ pub async fn draft(
         private,
         justification: justification.clone(),
         entries,
+        confirmations: dossier.confirmations(talk),
     };
     let evidence = talk.call(ROLE, bundle).await?;
     let (configuration, deployment) = (dossier.rules.configuration, dossier.rules.deployment);
@@ -77,7 +80,7 @@ pub async fn draft(
     };
 
     let drafted = Drafted { draft, holders, amounts, title: dossier.title().to_owned() };
-    let blocks = cards::draft(talk, dossier, report, justification.as_ref(), &drafted);
+    let blocks = cards::draft(talk, dossier, report, justification.as_ref(), summary, &drafted);
     let draft = Some(DraftSummary { project, action: edge.action, to: edge.to, kind: edge.kind });
     talk.thread.post(drafted.signers(), Card { blocks, draft, ..Card::default() }, false).await?;
     Ok(Some(drafted))

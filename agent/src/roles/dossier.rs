@@ -1,12 +1,16 @@
 //! All that is known about one proposed step, and what is still lacking.
 
+mod doubts;
+
+use std::collections::VecDeque;
+
 use govexe_config::{System, sheets};
 use govexe_core::{
     Field, ProjectId, Text, TxHash,
     adapter::{self, Query},
     catalogue::AgentRole,
     evidence::{Entry, Metadata, Nature},
-    record::{Fact, Facts, Source, Value},
+    record::{Fact, Facts, Light, Source, Value},
     rules::Edge,
 };
 use govexe_tools::{
@@ -48,6 +52,9 @@ pub struct Evidence {
     unread: Vec<Answer>,
     documents: Vec<Document>,
     statements: Vec<Sheet>,
+    /// The doubtful values that the official was last shown, and those that they have confirmed.
+    shown: Vec<Fact>,
+    confirmed: Vec<Fact>,
 }
 
 pub struct Dossier {
@@ -58,8 +65,10 @@ pub struct Dossier {
     pub tender: Lookup,
     /// The documents and the systems' answers, for the manifest.
     pub entries: Vec<Entry>,
-    /// Documents that were taken for a class which they were not recognised as.
+    /// Documents that were taken for a class which they were not recognised as, or read in part.
     pub assumed: Vec<Text>,
+    /// The verdict on each document's digital signatures.
+    pub signatures: Vec<(Light, Text)>,
     /// What could not be read or understood in the latest message.
     troubles: Vec<Text>,
 }
@@ -84,6 +93,9 @@ impl Evidence {
     ) -> Result<Vec<Text>, Halt> {
         let mut troubles = Vec::new();
         for Answer { message, utterance } in std::mem::take(&mut self.unread) {
+            if utterance.confirms() {
+                self.confirmed.append(&mut self.shown);
+            }
             let stated = statements(&utterance, &rules.fields, &talk.service.notation);
             let mut stated = stated.map_err(|trouble| troubles.push(trouble)).unwrap_or_default();
             if let (Some(reason), Ok(name)) = (utterance.reason, "reason".parse()) {
@@ -107,10 +119,12 @@ impl Evidence {
                     reader::fetch_document(talk, number).await?.map_err(|it| troubles.push(it)),
                 );
             }
-            for file in files {
+            let mut files = VecDeque::from(files);
+            while let Some(file) = files.pop_front() {
                 if self.documents.iter().all(|known| known.file.hash != file.hash) {
-                    let document = reader::read(talk, file, version).await?;
-                    self.documents.extend(document.map_err(|trouble| troubles.push(trouble)));
+                    let read = Document::read(talk, file, version).await?;
+                    files.extend(read.iter().flat_map(Document::attachments).cloned());
+                    self.documents.extend(read.map_err(|trouble| troubles.push(trouble)));
                 }
             }
         }
@@ -137,9 +151,18 @@ impl Dossier {
             }
             None => Books::default(),
         };
-        let (items, entries, assumed) = Default::default();
-        let mut dossier =
-            Self { subject, rules, books, items, tender: Lookup::Off, entries, assumed, troubles };
+        let (items, entries, assumed, signatures) = Default::default();
+        let mut dossier = Self {
+            subject,
+            rules,
+            books,
+            items,
+            tender: Lookup::Off,
+            entries,
+            assumed,
+            signatures,
+            troubles,
+        };
 
         let mut sources = dossier.file(&evidence.documents);
         sources.extend(evidence.statements.iter().cloned().chain(dossier.fallbacks()));
@@ -159,6 +182,8 @@ impl Dossier {
         if dossier.items.len() > MAX_ITEMS {
             return Err(Halt::because(say!("too-many-items", most = MAX_ITEMS)));
         }
+        dossier.ask_model(talk, evidence, &mut sources).await?;
+        dossier.settle_doubts(talk, evidence);
         Ok(dossier)
     }
 
@@ -181,7 +206,8 @@ impl Dossier {
         if let (Lookup::Down { system, detail }, false) = (&self.tender, lines.is_empty()) {
             lines.insert(0, say!("system-down", system = system, detail = detail));
         }
-        Some(lines.into_iter().map(Block::Line).collect::<Vec<_>>()).filter(|it| !it.is_empty())
+        let is_complete = lines.is_empty() && !self.rests_on_a_model();
+        (!is_complete).then(|| lines.into_iter().map(Block::Line).chain(self.doubts()).collect())
     }
 
     pub fn title(&self) -> &str {
@@ -209,19 +235,21 @@ impl Dossier {
         let is_there = |class: &Field| documents.iter().any(|it| it.sheet.name == class.as_str());
         let mut missing = self.rules.step.documents.iter().filter(|class| !is_there(class));
         let mut sheets = Vec::new();
-        for Document { file, sheet } in documents {
-            let mut sheet = sheet.clone();
-            if sheet.name.is_empty() {
+        for document @ Document { file, sheet, .. } in documents {
+            let mut name = sheet.name.as_str();
+            if name.is_empty() {
                 let class = missing.next();
-                sheet.name = class.map_or("document", Field::as_str).to_owned();
+                name = class.map_or("document", Field::as_str);
                 let taken_for = class.and_then(|class| self.rules.classes.get(class));
                 self.assumed.extend(
                     taken_for.map(|it| say!("class-assumed", file = file.name, class = it)),
                 );
             }
             let metadata = Metadata { nature: Nature::Document };
-            self.entries.push(Entry { label: sheet.name.clone(), hash: file.hash, metadata });
-            sheets.push(sheet);
+            self.entries.push(Entry { label: name.to_owned(), hash: file.hash, metadata });
+            self.assumed.extend(document.unread());
+            self.signatures.extend(document.signature());
+            sheets.push(document.sheet_as(name));
         }
         sheets
     }

@@ -19,6 +19,8 @@ pub struct Item {
     /// A fact, and the other value that some source gives for it.
     pub disagreements: Vec<(Field, Fact)>,
     pub doubts: Vec<(Field, Text)>,
+    /// A fact that was read with doubts, where it was read, and the source that settled them.
+    pub settled: Vec<(Field, Source, Source)>,
 }
 
 impl Item {
@@ -108,12 +110,17 @@ fn item(rules: &Preconditions, members: &[&Sheet]) -> Item {
         item.disagreements.extend(
             others.iter().find(contradicts).map(|it| (field.name.clone(), it.fact.clone())),
         );
-        let bears_out = |other: &Candidate| {
-            other.fact.value == best.fact.value
-                && matches!(other.fact.source, Source::System { .. })
+        let agreeing = || candidates.iter().filter(|it| it.fact.value == best.fact.value);
+        let vouches = |it: &&Candidate| {
+            matches!(it.fact.source, Source::System { .. } | Source::Person { .. })
         };
-        let doubt = best.doubt.filter(|_| !others.iter().any(bears_out));
-        item.doubts.extend(doubt.map(|doubt| (field.name.clone(), doubt.clone())));
+        match (agreeing().find(|it| it.doubt.is_some()), agreeing().find(vouches)) {
+            (Some(read), Some(witness)) => {
+                let [read, witness] = [read, witness].map(|it| it.fact.source.clone());
+                item.settled.push((field.name.clone(), read, witness));
+            }
+            _ => item.doubts.extend(best.doubt.map(|doubt| (field.name.clone(), doubt.clone()))),
+        }
         item.facts.insert(field.name.clone(), best.fact.clone());
     }
     item

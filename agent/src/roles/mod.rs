@@ -9,4 +9,5 @@ pub mod items;
 pub mod proposal;
 pub mod reader;
 pub mod scope;
+pub mod summary;
 pub mod verifier;

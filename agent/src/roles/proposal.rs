@@ -178,8 +178,13 @@ impl<'a> Proposal<'a> {
             return Ok(true);
         }
         let heading = cards::heading(self.talk, say!("warnings"), dossier);
-        let question =
-            [heading, warnings.clone(), vec![Block::Line(say!("give-a-reason"))]].concat();
+        let question = [
+            heading,
+            warnings.clone(),
+            dossier.how_to_confirm(),
+            vec![Block::Line(say!("give-a-reason"))],
+        ]
+        .concat();
         let mut answer = self.ask(question, &dossier.subject.edge.kind).await?;
         if let Some(reason) = answer.utterance.reason.take() {
             let official = self.talk.service.official.id.clone();

@@ -1,21 +1,21 @@
 //! The Reader: typed values from documents and systems, each with where it came from.
 
+mod document;
+
 use std::collections::BTreeMap;
 
 use govexe_config::{System, sheets};
 use govexe_core::{
-    Digest, Field, Text,
+    Field, Text,
     adapter::{Answer, Query, Tender},
     catalogue::{AgentRole, Failure},
     evidence::{Entry, Metadata, Nature},
     record::{Fact, Facts, Source},
 };
-use govexe_reading::{Method, confirm};
-use govexe_tools::{
-    chat::Attachment,
-    reader::{Extract, Extracted, Extraction, Fetch},
-};
 
+use govexe_tools::{chat::Attachment, reader::Fetch};
+
+pub use self::document::Document;
 use crate::{conversation::Conversation, halt::Halt};
 
 const ROLE: AgentRole = AgentRole::Reader;
@@ -28,12 +28,6 @@ pub struct Sheet {
     pub facts: Facts,
     /// Why a value needs the word of a system or a person.
     pub doubts: BTreeMap<Field, Text>,
-}
-
-pub struct Document {
-    pub file: Attachment,
-    /// Its name is empty if no class was recognised.
-    pub sheet: Sheet,
 }
 
 /// What the systems of one kind said.
@@ -50,42 +44,6 @@ pub enum Lookup {
         system: String,
         detail: String,
     },
-}
-
-/// Reads a document, or says why it cannot be read.
-pub async fn read(
-    talk: &Conversation,
-    file: Attachment,
-    version: u32,
-) -> Result<Result<Document, Text>, Halt> {
-    Ok(match talk.call(ROLE, Extract { document: file.hash, version }).await? {
-        Extraction::Read(extracted) => {
-            Ok(Document { sheet: confirmed(file.hash, *extracted), file })
-        }
-        Extraction::Unreadable(cause) => {
-            Err(say!("unreadable-file", file = file.name, cause = cause))
-        }
-    })
-}
-
-/// Keeps only the values that their quotes bear out, as read again from the page.
-fn confirmed(document: Digest, Extracted { reading, schema, notation, pages }: Extracted) -> Sheet {
-    let name = reading.class.map(|class| class.to_string()).unwrap_or_default();
-    let mut sheet = Sheet { name, ..Sheet::default() };
-    for (field, claimed) in reading.findings {
-        let check =
-            |schema| confirm(&claimed.claim, Method::Pattern, schema, &pages, &notation).ok();
-        let Some(finding) = schema.get(&field).and_then(check) else { continue };
-        if !finding.doubts.is_empty() {
-            sheet.doubts.insert(
-                field.clone(),
-                Text::join(finding.doubts.into_iter().map(Text::from), "; "),
-            );
-        }
-        let source = Source::Pattern { document, page: finding.claim.page };
-        sheet.facts.insert(field, Fact { value: finding.value, source });
-    }
-    sheet
 }
 
 /// Asks each system of a kind until one has it. Every answer joins the evidence.

@@ -228,12 +228,17 @@ fn check_sources(talk: &Conversation, dossier: &Dossier, report: &mut Report) {
                 say!("sources-differ", field = dossier.label(name), chosen = chosen, other = other);
             report.builtin(Builtin::SourcesAgree, Some(index), Light::Yellow, detail);
         }
-        for (name, doubt) in &item.doubts {
-            let value = item.value(name.as_str()).map(Text::from).unwrap_or_default();
-            let detail =
-                say!("value-doubtful", field = dossier.label(name), value = value, doubt = doubt);
+        for detail in dossier.doubts_of(item) {
             report.builtin(Builtin::ReadingSure, Some(index), Light::Yellow, detail);
         }
+        for (name, _, witness) in &item.settled {
+            let by = cards::source(talk, dossier, witness);
+            let detail = say!("value-confirmed", field = dossier.label(name), by = by);
+            report.builtin(Builtin::ReadingSure, Some(index), Light::Green, detail);
+        }
+    }
+    for (light, detail) in &dossier.signatures {
+        report.builtin(Builtin::SignatureValid, None, *light, detail.clone());
     }
     for assumption in &dossier.assumed {
         report.builtin(Builtin::ReadingSure, None, Light::Yellow, assumption.clone());

@@ -100,6 +100,7 @@ pub struct FieldSpec {
 pub enum Builtin {
     SourcesAgree,
     ReadingSure,
+    SignatureValid,
     FitsAccounts,
     HistoryKnown,
 }
@@ -109,6 +110,9 @@ impl Builtin {
         Text::of(match self {
             Self::SourcesAgree => ("Las fuentes coinciden", "The sources agree"),
             Self::ReadingSure => ("La lectura es segura", "The reading is sure"),
+            Self::SignatureValid => {
+                ("La firma digital es válida", "The digital signature is valid")
+            }
             Self::FitsAccounts => {
                 ("El contrato existe, en esa moneda", "The contract exists, in that currency")
             }

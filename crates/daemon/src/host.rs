@@ -57,7 +57,8 @@ impl Host for Tools {
                 .book()
                 .is_ok_and(|it| it.components.contains(&session.component)),
             index_level: index.lag().is_some_and(|lag| lag <= MAX_LAG),
-            sharing_allowed: tools::system_of(tool).is_none_or(may_go),
+            sharing_allowed: tools::system_of(tool).is_none_or(may_go)
+                && tools::may_share(&self.0, tool),
         }
     }
 

@@ -11,7 +11,7 @@ use anyhow::Context;
 use govexe_config::{Configuration, Folder, Official};
 use govexe_core::{Date, Digest, Timestamp, attestation::DeploymentRules, canonical_json};
 use govexe_indexer::Index;
-use govexe_reading::{BadPattern, Extractor};
+use govexe_reading::{BadPattern, Extractor, Redactor};
 use govexe_store::EvidenceStore;
 use jiff::tz::TimeZone;
 
@@ -43,6 +43,7 @@ pub struct Published {
     pub hash: Digest,
     pub configuration: Configuration,
     extractor: OnceLock<Result<Extractor, BadPattern>>,
+    redactor: OnceLock<Result<Redactor, BadPattern>>,
 }
 
 impl Rules {
@@ -90,8 +91,18 @@ impl Rules {
         let read = async { anyhow::Ok(serde_json::from_slice(&self.store.get(hash).await?)?) };
         let configuration =
             read.await.with_context(|| format!("version {version} of the rules"))?;
-        let fresh = Arc::new(Published { hash, configuration, extractor: OnceLock::new() });
+        let fresh = Arc::new(Published {
+            hash,
+            configuration,
+            extractor: OnceLock::new(),
+            redactor: OnceLock::new(),
+        });
         Ok(published().entry(hash).or_insert(fresh).clone())
+    }
+
+    /// The version on which new projects begin.
+    pub async fn current(&self) -> anyhow::Result<Arc<Published>> {
+        self.version(self.index.book()?.version).await
     }
 
     pub fn time_zone(&self) -> &TimeZone {
@@ -118,6 +129,11 @@ impl Local {
 }
 
 impl Published {
+    pub fn redactor(&self) -> anyhow::Result<&Redactor> {
+        let compiled = self.redactor.get_or_init(|| Redactor::new(&self.configuration.documents));
+        compiled.as_ref().map_err(|bad| anyhow::anyhow!("{bad}"))
+    }
+
     pub fn extractor(&self) -> anyhow::Result<&Extractor> {
         let compiled = self.extractor.get_or_init(|| Extractor::new(&self.configuration.documents));
         compiled.as_ref().map_err(|bad| anyhow::anyhow!("{bad}"))

@@ -10,6 +10,7 @@ use govexe_desk::{Change, Desk};
 use govexe_harness::Harness;
 use govexe_indexer::Index;
 use govexe_intake::Intake;
+use govexe_llm::Models;
 use govexe_sources::Context;
 use govexe_store::EvidenceStore;
 use sqlx::PgPool;
@@ -33,6 +34,7 @@ pub struct Services {
     pub records: Records,
     pub adapters: Adapters,
     pub intake: Intake,
+    pub models: Models,
     pub outbox: Outbox,
     /// The agent that this binary carries.
     pub component: Digest,
@@ -63,7 +65,8 @@ impl Services {
                 .await?,
             records: Records::open(pool.clone(), index.clone(), store.clone()).await?,
             adapters: adapters::build(&settings.adapters, &context)?,
-            intake: Intake::new(settings.reader.clone()),
+            intake: Intake::new(settings.reader.clone().within(home.root())),
+            models: Models::new(&settings.models, home.root())?,
             outbox: Outbox::new(pool.clone()),
             operator: operator()?,
             harness: OnceLock::new(),

@@ -4,7 +4,7 @@
 mod supervisor;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use govexe_documents::Contents;
 pub use govexe_documents::{Attachment, Error};
@@ -27,6 +27,13 @@ pub struct Settings {
     pub max_scanned_pages: usize,
     /// How many files are read at once. The others wait.
     pub workers: usize,
+}
+
+impl Settings {
+    /// Takes a relative folder of certificates to be within `base`.
+    pub fn within(self, base: &Path) -> Self {
+        Self { certificates: self.certificates.map(|folder| base.join(folder)), ..self }
+    }
 }
 
 impl Default for Settings {

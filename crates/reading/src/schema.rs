@@ -32,6 +32,9 @@ pub struct Class {
     pub label: Text,
     /// Patterns of its title. A document is of the class whose title comes first in it.
     pub titles: Vec<String>,
+    /// Whether one without a digital signature makes its step yellow.
+    #[serde(default)]
+    pub signed: bool,
     pub fields: BTreeMap<Field, FieldSchema>,
 }
 
@@ -52,6 +55,14 @@ pub struct FieldSchema {
     /// The first that matches decides. If its matches disagree, the field is left unread.
     #[serde(default)]
     pub patterns: Vec<Pattern>,
+}
+
+impl Class {
+    /// Its fields without their patterns, which is all that it takes to confirm a value.
+    pub fn schema(mut self) -> BTreeMap<Field, FieldSchema> {
+        self.fields.values_mut().for_each(|field| field.patterns.clear());
+        self.fields
+    }
 }
 
 /// How a text value is tidied.

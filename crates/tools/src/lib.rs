@@ -34,5 +34,6 @@ pub mod audit;
 pub mod chat;
 pub mod drafts;
 pub mod evidence;
+pub mod model;
 pub mod reader;
 pub mod rules;

@@ -8,6 +8,8 @@ use govexe_core::{
 };
 use govexe_reading::{FieldSchema, Notation, Page, Reading};
 
+use crate::chat::Attachment;
+
 wire! {
     /// Runs the patterns of a configuration version over a stored document.
     pub struct Extract {
@@ -24,10 +26,27 @@ wire! {
     /// What the patterns claim, with all that the agent needs to confirm it for itself.
     pub struct Extracted {
         pub reading: Reading,
-        pub schema: BTreeMap<Field, FieldSchema>,
+        /// The fields of its class or, if it has none, of those that a model could read it as.
+        pub schemas: BTreeMap<Field, BTreeMap<Field, FieldSchema>>,
         pub notation: Notation,
         /// Only the pages that are cited.
         pub pages: Vec<Page>,
+        /// An excerpt, if the sharing rules let some model see documents.
+        pub for_model: Option<Vec<Page>>,
+        /// How many scanned pages were past the limit.
+        pub unread_pages: usize,
+        pub signed: Signed,
+        /// An email's, which are now in the store.
+        pub attachments: Vec<Attachment>,
+    }
+
+    /// The verdict on a document's digital signatures, with its causes.
+    #[serde(rename_all = "snake_case")]
+    pub enum Signed {
+        No { expected: bool },
+        Valid { revocation_checked: bool, time_proven: bool },
+        Untrusted(Text),
+        Invalid(Text),
     }
 
     /// Asks one government system.

@@ -24,6 +24,8 @@ wire! {
         pub complaints: Text,
         /// The names of the adapters that are on, by what they answer.
         pub systems: BTreeMap<System, Vec<String>>,
+        /// Whether some model may put a record into plain words.
+        pub summaries: bool,
     }
 
     pub struct KindWords {

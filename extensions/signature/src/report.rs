@@ -127,6 +127,18 @@ pub enum Problem {
 }
 
 impl Report {
+    pub fn is_revocation_checked(&self) -> bool {
+        self.approvals().all(|signature| signature.revocation != Revocation::NotChecked)
+    }
+
+    pub fn is_time_proven(&self) -> bool {
+        self.approvals().all(|signature| signature.time_source == TimeSource::Timestamp)
+    }
+
+    fn approvals(&self) -> impl Iterator<Item = &Signature> {
+        self.signatures.iter().filter(|signature| signature.kind == Kind::Signature)
+    }
+
     pub(crate) fn new(signatures: Vec<Signature>, problems: Vec<Problem>) -> Self {
         let verdict = if problems.iter().any(Problem::invalidates) {
             Verdict::Invalid

@@ -32,7 +32,7 @@ pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<Eviden
     let manifest = canonical_json(&Manifest { salt: salt(), entries })?;
     let evidence = Digest::of(&manifest).into();
     call.services.store.put_all([record, annex, manifest]).await?;
-    call.disclosed = Some(json!({ "evidence": evidence }));
+    call.disclosed = Some(json!({ "evidence": evidence, "confirmations": input.confirmations }));
     Ok(evidence)
 }
 

@@ -4,6 +4,7 @@ mod audit;
 mod chat;
 mod drafts;
 mod evidence;
+mod model;
 mod reader;
 mod rules;
 mod systems;
@@ -18,6 +19,7 @@ use govexe_sources::SourceError;
 use govexe_store::EvidenceError;
 use govexe_tools as catalogue;
 
+pub(crate) use self::model::may_share;
 use crate::Services;
 
 /// One call, as a tool sees it.
@@ -60,6 +62,8 @@ implemented! {
     catalogue::rules::LookUpSigners => rules::signers,
     catalogue::reader::Extract => reader::extract,
     catalogue::reader::Fetch => systems::fetch,
+    catalogue::model::Locate => model::locate,
+    catalogue::model::Summarize => model::summarize,
     catalogue::evidence::Bundle => evidence::bundle,
     catalogue::evidence::Seal => evidence::seal,
     catalogue::drafts::Reserve => drafts::reserve,

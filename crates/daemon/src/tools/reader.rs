@@ -1,10 +1,19 @@
 //! `reader.extract`.
 
-use govexe_core::Text;
-use govexe_tools::reader::{Extract, Extracted, Extraction};
+use govexe_core::{Text, catalogue::Tool};
+use govexe_intake::{
+    Opened,
+    signature::{Report, Verdict},
+};
+use govexe_reading::{Class, excerpt};
+use govexe_tools::{
+    chat::Attachment,
+    model::Locate,
+    reader::{Extract, Extracted, Extraction, Signed},
+};
 use serde_json::json;
 
-use super::Call;
+use super::{Call, model};
 use crate::Services;
 
 pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extraction> {
@@ -13,20 +22,50 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
     let documents = &published.configuration.documents;
     let file = store.get(input.document).await?;
     call.disclosed = Some(json!({ "document": input.document }));
-    let roots = documents.roots.values().copied();
-    let mut pages = match intake.open(&file, &documents.ocr_language, roots).await {
-        Ok(opened) => opened.contents.pages,
-        Err(error) => return Ok(Extraction::Unreadable(Text::from(&error))),
-    };
-    let reading = published.extractor()?.extract(&pages);
+    // Authorities come and go while a project stays on its version.
+    let current = rules.current().await?;
+    let roots = current.configuration.documents.roots.values().copied();
+    let Opened { contents, signatures, attachments } =
+        match intake.open(&file, &documents.ocr_language, roots).await {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Extraction::Unreadable(Text::from(&error))),
+        };
+    call.disclosed = Some(json!({ "document": input.document, "signatures": signatures.verdict }));
+
+    let patterns = published.clone();
+    let read = move || anyhow::Ok((patterns.extractor()?.extract(&contents.pages), contents.pages));
+    let (reading, mut pages) = tokio::task::spawn_blocking(read).await??;
+    let for_model = model::may_share(call.services, Locate::NAME).then(|| excerpt(&pages));
     pages.retain(|page| reading.findings.values().any(|finding| finding.claim.page == page.number));
-    let class = reading.class.as_ref().and_then(|class| documents.classes.get(class));
-    let mut schema = class.map(|class| class.fields.clone()).unwrap_or_default();
-    schema.values_mut().for_each(|field| field.patterns.clear());
+
+    // A document of no known class may be taken for any, if a model is there to read it.
+    let mut classes = documents.classes.clone();
+    classes.retain(|name, _| reading.class.as_ref().map_or(for_model.is_some(), |it| it == name));
+    let class = reading.class.as_ref().and_then(|class| classes.get(class));
+    let (names, files): (Vec<_>, Vec<_>) =
+        attachments.into_iter().map(|it| (it.name, it.bytes)).unzip();
+    let stored = names.into_iter().zip(store.put_all(files).await?);
     Ok(Extraction::Read(Box::new(Extracted {
-        reading,
-        schema,
+        signed: signed(&signatures, class),
+        attachments: stored.map(|(name, hash)| Attachment { name, hash }).collect(),
+        schemas: classes.into_iter().map(|(name, class)| (name, class.schema())).collect(),
         notation: documents.notation.clone(),
+        unread_pages: contents.unread_pages.len(),
+        reading,
         pages,
+        for_model,
     })))
+}
+
+fn signed(report: &Report, class: Option<&Class>) -> Signed {
+    let causes = || Text::join(report.problems.iter().map(Text::from), " ");
+    match report.verdict {
+        Verdict::Valid => Signed::Valid {
+            revocation_checked: report.is_revocation_checked(),
+            time_proven: report.is_time_proven(),
+        },
+        Verdict::Untrusted => Signed::Untrusted(causes()),
+        Verdict::Invalid => Signed::Invalid(causes()),
+        Verdict::Unsigned => Signed::No { expected: class.is_some_and(|class| class.signed) },
+    }
 }

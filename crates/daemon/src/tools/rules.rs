@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use govexe_config::{Official, System};
-use govexe_core::{Role, adapter::Query, rules::Edge};
+use govexe_core::{Role, adapter::Query, catalogue::Tool, rules::Edge};
+use govexe_tools::model::Summarize;
 use govexe_tools::rules::{
     Describe, Holder, KindWords, LegalTransitions, ListPreconditions, LookUpSigners, Person,
     Position, Preconditions, Service,
 };
 use serde_json::json;
 
-use super::Call;
+use super::{Call, model};
 use crate::Services;
 
 pub async fn describe(call: &mut Call<'_>, _: Describe) -> anyhow::Result<Service> {
@@ -45,6 +46,7 @@ pub async fn describe(call: &mut Call<'_>, _: Describe) -> anyhow::Result<Servic
         kinds,
         notation: configuration.documents.notation.clone(),
         complaints: configuration.service.complaints.clone(),
+        summaries: model::may_share(call.services, Summarize::NAME),
         systems: BTreeMap::from([
             (System::Tender, answering(Query::Tender { number: String::new() })),
             (System::Accounting, answering(Query::Payments { contract: String::new() })),

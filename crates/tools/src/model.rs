@@ -1,0 +1,29 @@
+//! Tools that ask a language model. There is one for each purpose, so that the gate can tell them
+//! apart.
+
+use govexe_core::{
+    Salt,
+    model::{Answer, Request},
+};
+
+wire! {
+    /// Asks where a document states some values.
+    pub struct Locate {
+        pub request: Request,
+    }
+
+    /// Asks for a record in plain words.
+    pub struct Summarize {
+        pub request: Request,
+    }
+
+    pub struct Answered {
+        /// Absent if no model answered. The work then goes on without one.
+        pub answer: Option<Answer>,
+        /// Of the prompts' hashes in the journal's public entry.
+        pub salt: Salt,
+    }
+}
+
+tool!(Locate => Answered, "model.extract", Read, [Reader]);
+tool!(Summarize => Answered, "model.summarize", Read, [Composer]);
