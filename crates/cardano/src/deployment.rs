@@ -58,7 +58,8 @@ impl Deployment {
 
     /// The text of the file.
     pub fn to_json(&self) -> String {
-        format!("{:#}\n", serde_json::json!(self))
+        // Nothing in it can fail to serialize.
+        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
     }
 
     /// The SHA-256 of the file, which the government publishes by its own channels.

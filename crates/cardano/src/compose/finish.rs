@@ -71,7 +71,10 @@ impl Unfinished {
             fee = due;
             self.tx.transaction_body.fee = fee;
             self.set_last(purse.saturating_sub(raised + fee));
-            due = params.fee(self.signed_size(params)?, budget, self.script_bytes());
+            let size = self.signed_size(params)?;
+            // A node does not charge for the validity flag's byte. Dolos does, but for no script.
+            let for_dolos = params.fee(size, Budget::default(), 0);
+            due = params.fee(size - 1, budget, self.script_bytes()).max(for_dolos);
         }
 
         let least = self.outputs().last().map_or(0, |last| least_lovelace(last, params));
@@ -137,7 +140,7 @@ impl Unfinished {
         })
     }
 
-    /// The size that the fee is paid on, once every key has signed.
+    /// The size once every key has signed.
     fn signed_size(&mut self, params: &Params) -> Result<u64, ComposeError> {
         let required =
             self.tx.transaction_body.required_signers.iter().flat_map(|keys| keys.iter());
@@ -153,8 +156,7 @@ impl Unfinished {
         if size > params.max_tx_size {
             return Err(ComposeError::TooLarge { size, limit: params.max_tx_size });
         }
-        // The validity flag is free.
-        Ok(size - 1)
+        Ok(size)
     }
 
     fn script_bytes(&self) -> u64 {

@@ -54,10 +54,11 @@ impl SigningFile {
         let edge = edge.ok_or(Shape("the project's rules allow no such step"))?;
         let places = edge.places().zip(&state.signers);
         let places = places.map(|(role, &key)| Place { role: role.clone(), key }).collect();
-        let (_, registry) = self.find(self.transaction.reference_inputs(), |content| match content {
-            Content::Registry(registry) => Some(registry),
-            _ => None,
-        })?;
+        let (_, registry) =
+            self.find(self.transaction.reference_inputs(), |content| match content {
+                Content::Registry(registry) => Some(registry),
+                _ => None,
+            })?;
         let holders = edge.quorums.keys().filter_map(|role| registry.roles.get(role));
         let holders = holders.flatten().copied().collect();
 

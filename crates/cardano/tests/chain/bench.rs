@@ -1,6 +1,9 @@
 //! A deployment of the Entre Ríos rules on a bare ledger, worked only through the composer.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::LazyLock,
+};
 
 use govexe_cardano::{
     Address, Book, Budget, ComposeError, Composer, Content, Deployment, Governing, Network, OutRef,
@@ -8,7 +11,7 @@ use govexe_cardano::{
 };
 use govexe_config::Configuration;
 use govexe_core::{
-    Digest, KeyHash, ProjectId, Stage, Transition, TxHash,
+    Digest, KeyHash, ProjectId, Role, Stage, Transition, TxHash,
     rules::{Committee, Edge, Place, Registry, Rulebook},
 };
 use govexe_devnet::{Ledger, Refusal};
@@ -104,8 +107,8 @@ pub struct Bench {
 impl Bench {
     /// The five signing roles of Entre Ríos with six keys each, and its rulebook.
     pub fn entre_rios() -> Self {
-        let states = &ENTRE_RIOS.states;
-        let roles = states.roles.keys().filter(|role| states.signs(role)).map(|role| role.as_str());
+        let edges = ENTRE_RIOS.states.edges();
+        let roles: BTreeSet<_> = edges.iter().flat_map(Edge::places).map(Role::as_str).collect();
         let mut bench = Self::deployed(&registry(roles, 6));
         bench.publish(&ENTRE_RIOS.rulebook(1).unwrap());
         bench

@@ -72,10 +72,13 @@ fn every_fee_is_the_least_that_the_ledger_takes() {
         ledger.grant(output.cbor).unwrap();
     }
     for transaction in &bench.history {
-        ledger.parameters.min_fee_b += 1;
+        // One that runs no script also pays for its validity flag, as Dolos demands.
+        let spare = if transaction.collateral().is_empty() { bench.params.fee_per_byte } else { 0 };
+        ledger.parameters.min_fee_b += spare + 1;
         assert_eq!(ledger.check(transaction.bytes()).unwrap_err().rule, Rule::FeeTooSmall);
         ledger.parameters.min_fee_b -= 1;
         ledger.submit(transaction.bytes()).unwrap();
+        ledger.parameters.min_fee_b -= spare;
     }
 }
 

@@ -110,6 +110,7 @@ fn each_fault_is_refused_by_its_rule() {
 fn each_action_follows_only_the_statuses_that_it_may() {
     let (mut world, projects) = scene();
     let judge = Judge::of(&world);
+    let mut misjudged = Vec::new();
     for (project, status) in &projects {
         for &action in Action::VARIANTS {
             let rule = match action {
@@ -122,9 +123,13 @@ fn each_action_follows_only_the_statuses_that_it_may() {
             };
             let (plan, what) = (world.step(project, action), format!("{action} after {status:?}"));
             let expected = (!action.may_follow(*status)).then(|| rule.to_owned());
-            assert_eq!(judge.broken_rule(&mut world, &plan, &what), expected, "{what}");
+            let found = judge.broken_rule(&mut world, &plan, &what);
+            if found != expected {
+                misjudged.push(format!("{what}: expected {expected:?}, found {found:?}"));
+            }
         }
     }
+    assert!(misjudged.is_empty(), "{misjudged:#?}");
 }
 
 #[test]

@@ -247,7 +247,9 @@ fn rulebooks() -> Vec<Fault> {
             &[Publish],
             "the rulebook has the book's version",
             |plan, _| {
-                plan.edit(1, |rulebook: &mut Rulebook| rulebook.version -= 1);
+                plan.edit(1, |rulebook: &mut Rulebook| {
+                    rulebook.version = rulebook.version.saturating_sub(1)
+                });
             },
         ),
         rules("101 edges", "there are at most 100 edges", |edges| *edges = creates(101, 1)),

@@ -177,7 +177,7 @@ pub fn blanks() -> Vec<Fault> {
             plan.mint.values_mut().for_each(|count| *count = 2)
         }),
         fault("a blank of another version", &[Mint], BLANK, |plan, _| {
-            plan.edit(1, |blank: &mut Blank| blank.version -= 1)
+            plan.edit(1, |blank: &mut Blank| blank.version = blank.version.saturating_sub(1))
         }),
         fault("a blank with another id", &[Mint], BLANK, |plan, _| plan.bend(1, &[0], resize(13))),
         fault("a mint into a state that is not blank", &[Mint], BLANK, |plan, world| {
