@@ -5,10 +5,7 @@ use std::time::Duration;
 use govexe_cardano::Point;
 use govexe_core::Digest;
 use sqlx::types::Text;
-use tokio::{
-    select,
-    time::{Instant, sleep, timeout},
-};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{DEEPEST_ROLLBACK, Index, IndexError, pipeline::Pipeline};
@@ -43,7 +40,7 @@ impl Index {
             if timeout(PROBE, caught_up).await.is_err() {
                 continue;
             }
-            // Being past the goal may also mean that the node has rolled back and we have not.
+            // Being past the goal may also mean that the node is behind, or on another fork.
             let tip = changes.borrow_and_update().tip;
             if tip.is_some_and(|tip| tip.hash == goal.hash)
                 || (self.holds(goal.hash).await?
@@ -78,23 +75,12 @@ impl Index {
 
     /// Returns when the stream ends or falls silent.
     async fn connect(&self) -> Result<(), IndexError> {
-        let mut pipeline = Pipeline::start(self, self.intersection().await?)?;
+        let pipeline = Pipeline::start(self, self.intersection().await?)?;
         loop {
-            let position = *pipeline.position.borrow_and_update();
-            // A reset that no block follows is a rollback only if the node's chain ends there.
-            if let Some(position) = position
-                && self.tip().is_some_and(|tip| tip.slot > position.slot)
-                && self.node().tip().await? == position
-            {
-                self.drop_after(position).await?;
-            }
-            select! {
-                moved = pipeline.position.changed() => if moved.is_err() {
-                    return Ok(());
-                },
-                () = sleep(SILENCE) => if self.lag().is_none_or(|lag| lag > SILENCE) {
-                    return Ok(());
-                },
+            let before = self.tip();
+            let ended = timeout(SILENCE, pipeline.ended()).await.is_ok();
+            if ended || (self.tip() == before && self.lag().is_none_or(|lag| lag > SILENCE)) {
+                return Ok(());
             }
         }
     }

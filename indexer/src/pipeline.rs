@@ -6,7 +6,6 @@ use gasket::{
     runtime::{Policy, Tether, spawn_stage},
 };
 use govexe_cardano::{Point, node::Endpoint};
-use govexe_core::Digest;
 use oura::{
     framework::{Breadcrumbs, ChainEvent, Context, IntersectConfig, SinkInputPort},
     sources::u5c,
@@ -22,8 +21,7 @@ const BATCH: usize = 128;
 /// Dropping it stops both stages.
 pub(crate) struct Pipeline {
     stages: [Tether; 2],
-    /// The last block that the node named and the index has taken in. Closed when the stream ends.
-    pub position: watch::Receiver<Option<Point>>,
+    alive: watch::Sender<()>,
 }
 
 #[derive(Stage)]
@@ -33,8 +31,9 @@ struct Sink {
     index: Index,
     /// Connections belong to the runtime that opened them, and a stage's ends with the stage.
     runtime: Handle,
-    intersection: Option<Point>,
-    position: watch::Sender<Option<Point>>,
+    is_opened: bool,
+    /// Dropped with the stage.
+    _alive: watch::Receiver<()>,
 }
 
 struct Writer;
@@ -61,17 +60,21 @@ impl Pipeline {
         };
         let mut source = config.bootstrapper(&context)?;
 
-        let (sender, position) = watch::channel(None);
+        let alive = watch::Sender::new(());
         let mut sink = Sink {
             input: Default::default(),
             index: index.clone(),
             runtime: Handle::current(),
-            intersection: from,
-            position: sender,
+            is_opened: false,
+            _alive: alive.subscribe(),
         };
         connect_ports(&mut source.output, &mut sink.input, BATCH);
         let stages = [spawn_stage(source, Policy::default()), spawn_stage(sink, Policy::default())];
-        Ok(Self { stages, position })
+        Ok(Self { stages, alive })
+    }
+
+    pub async fn ended(&self) {
+        self.alive.closed().await;
     }
 }
 
@@ -97,11 +100,10 @@ impl Worker<Sink> for Writer {
         let mut events = Vec::new();
         while events.is_empty() || (events.len() < BATCH && sink.input.is_empty() == Some(false)) {
             let event = sink.input.recv().await.or_panic()?.payload;
-            // After a lost connection Oura goes back to where it first began, perhaps months ago.
-            let reopened = matches!(event, ChainEvent::Reset(_))
-                && point(&event) == sink.intersection
-                && sink.position.borrow().is_some();
-            if reopened {
+            // A later reset is a fork, or else Oura going back after a lost connection to where it
+            // first began, perhaps months ago. A new pipeline resumes from the right block.
+            if std::mem::replace(&mut sink.is_opened, true) && matches!(event, ChainEvent::Reset(_))
+            {
                 return Ok(WorkSchedule::Done);
             }
             events.push(event);
@@ -119,20 +121,6 @@ impl Worker<Sink> for Writer {
         written.await.or_panic()?.map_err(|error| {
             tracing::warn!("the index could not take a block: {error}");
             WorkerError::Panic
-        })?;
-        sink.position.send_replace(match events.last() {
-            Some(ChainEvent::Undo(..)) => sink.index.tip().map(|tip| tip.point()),
-            last => last.and_then(point),
-        });
-        Ok(())
-    }
-}
-
-fn point(event: &ChainEvent) -> Option<Point> {
-    match event.point() {
-        pallas::network::miniprotocols::Point::Specific(slot, hash) => {
-            Some(Point { slot: *slot, hash: Digest::try_from(hash.as_slice()).ok()? })
-        }
-        pallas::network::miniprotocols::Point::Origin => None,
+        })
     }
 }

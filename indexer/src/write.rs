@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use govexe_cardano::{Content, Observed, Point, token};
+use govexe_cardano::{Content, Observed, token};
 use govexe_core::Digest;
 use oura::framework::{ChainEvent, Record};
 use serde_json::{Value, json};
@@ -22,7 +22,8 @@ struct Batch {
 
 impl Index {
     /// A reset removes nothing by itself, since every stream opens with one and then repeats
-    /// blocks. Blocks go when they are undone or another takes their height.
+    /// blocks, and a node may only be behind. Blocks go when they are undone or another takes
+    /// their height, which a real fork always does.
     pub(crate) async fn apply(&self, events: &[ChainEvent]) -> Result<(), IndexError> {
         let _writing = self.0.writer.lock().await;
         let mut batch = self.batch();
@@ -52,23 +53,6 @@ impl Index {
             }
         }
         self.write(batch).await
-    }
-
-    /// For a node whose chain now ends at `point`.
-    pub(crate) async fn drop_after(&self, point: Point) -> Result<(), IndexError> {
-        let _writing = self.0.writer.lock().await;
-        let next: Option<i64> = sqlx::query_scalar(
-            "SELECT min(height) FROM blocks WHERE slot > $1
-             AND height > (SELECT max(height) FROM blocks) - $2",
-        )
-        .bind(point.slot as i64)
-        .bind(DEEPEST_ROLLBACK as i64)
-        .fetch_one(&self.0.pool)
-        .await?;
-        match next {
-            Some(height) => self.truncate(height as u64).await,
-            None => Ok(()),
-        }
     }
 
     /// The last write may have been committed although its reply was lost.

@@ -112,14 +112,9 @@ impl Desk {
         }
         let [(Text(holder), holder_is_urgent, _)] = rows.as_slice() else { return Ok(None) };
 
-        let is_new = enter(&mut db, session, project, urgent, false).await?;
-        let may_overtake = is_new && urgent && !holder_is_urgent;
-        if may_overtake && clear_draft(&mut db, holder, Some(&Notice::Overtaken), false).await? {
-            for (session, holds) in [(holder, false), (session, true)] {
-                let update = sqlx::query("UPDATE turns SET holder = $2 WHERE session = $1");
-                update.bind(session.as_str()).bind(holds).execute(&mut *db).await?;
-            }
-            post(&mut db, holder, &Notice::Overtaken).await?;
+        enter(&mut db, session, project, urgent, false).await?;
+        if !holder_is_urgent {
+            overtake(&mut db, project, holder, session).await?;
         }
         let ahead = queue(&mut db, project).await?.iter().take_while(|it| *it != session).count();
         db.commit().await?;
@@ -151,6 +146,36 @@ pub(crate) async fn pass_on(db: &mut PgConnection, projects: &[String]) -> Resul
     .bind(Json(Notice::Turn))
     .execute(db)
     .await?;
+    Ok(())
+}
+
+/// Gives the turn to an urgent session that waits, if the holder has no signature to lose. The
+/// caller, who may be either, learns of it from its answer.
+async fn overtake(
+    db: &mut PgConnection,
+    project: &ProjectId,
+    holder: &SessionId,
+    caller: &SessionId,
+) -> Result<()> {
+    let first = sqlx::query_scalar(
+        "SELECT session FROM turns WHERE project = $1 AND urgent ORDER BY ticket LIMIT 1 FOR UPDATE",
+    );
+    let Some(Text::<SessionId>(urgent)) =
+        first.bind(project.as_str()).fetch_optional(&mut *db).await?
+    else {
+        return Ok(());
+    };
+    if clear_draft(db, holder, Some(&Notice::Overtaken), false).await? {
+        for (session, holds, notice) in
+            [(holder, false, Notice::Overtaken), (&urgent, true, Notice::Turn)]
+        {
+            let update = sqlx::query("UPDATE turns SET holder = $2 WHERE session = $1");
+            update.bind(session.as_str()).bind(holds).execute(&mut *db).await?;
+            if session != caller {
+                post(db, session, &notice).await?;
+            }
+        }
+    }
     Ok(())
 }
 

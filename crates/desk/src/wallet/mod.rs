@@ -1,10 +1,11 @@
 //! The operator's wallet: which coins are free, and spending them within the hourly limit.
 
+mod handover;
 mod statement;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use govexe_cardano::{Address, OutRef, Params, Transaction, Utxo, pay};
+use govexe_cardano::{OutRef, Params, Transaction, Utxo, pay};
 use govexe_core::ProjectId;
 use sqlx::{
     PgConnection, Postgres,
@@ -92,31 +93,6 @@ impl Desk {
             spent_this_hour: Ada(cost as u64),
             outgoing: Vec::new(),
         })
-    }
-
-    /// After the committee has named another operator's key, moves all the funds to that key.
-    pub async fn hand_over_funds(&self) -> Result<Ada> {
-        self.catch_up().await?;
-        let successor = self.0.index.book()?.operator;
-        if successor == self.0.operator.hash() {
-            return Err(DeskError::NotRotated);
-        }
-        let network = self.0.index.deployment().network;
-        let (params, address) = (self.node().params().await?, Address::of_key(network, successor));
-        let wallet = self.0.wallet.lock().await;
-        let mut purse = self.purse(&wallet, &params).await?;
-        let coins: Vec<_> = purse.coins.values().filter(|coin| coin.is_plain()).cloned().collect();
-        for coins in coins.chunks(MAX_INPUTS) {
-            let sweep = pay(network, &params, coins, &[], &address)?;
-            purse.sign(&sweep, Purpose::Payment, Ada(0)).await?;
-        }
-        purse.close().await?;
-        let emptied = || async {
-            let left = self.node().utxos_at(&self.address()).await?;
-            Ok((!left.iter().any(|coin| coins.contains(coin))).then_some(()))
-        };
-        self.wait_for(emptied).await?;
-        Ok(Ada::total(&coins))
     }
 
     /// A first attempt. What the node does not take is left to the upkeep.

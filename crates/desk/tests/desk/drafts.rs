@@ -210,6 +210,19 @@ async fn a_draft_goes_stale_when_a_quorum_goes_around_the_desk() {
 }
 
 #[tokio::test]
+async fn a_stale_draft_yields_to_the_urgent_step_behind_it() {
+    let rig = Rig::new().await;
+    let (desk, project, urgent) = (&rig.desk, rig.project().await, session());
+    let draft = rig.sign(&rig.draft(&project, "payment").await, key(MINISTER)).await;
+    assert_eq!(desk.take_turn(&urgent, &project, true).await.unwrap(), Turn::Queued { ahead: 1 });
+    rig.devnet.submit(rig.outside_step(&project).await.bytes()).unwrap();
+    assert!(matches!(rig.news(&draft.session).await, Notice::Stale { .. }));
+
+    let again = desk.take_turn(&draft.session, &project, false).await.unwrap();
+    assert_eq!((again, rig.news(&urgent).await), (Turn::Queued { ahead: 1 }, Notice::Turn));
+}
+
+#[tokio::test]
 async fn a_longer_cost_model_has_the_draft_composed_again() {
     let rig = Rig::new().await;
     let project = rig.project().await;

@@ -125,7 +125,7 @@ async fn random_rollbacks_and_restarts_leave_the_index_equal_to_a_rebuilt_one() 
             rig.stop().await;
         }
         rig.devnet.roll_back(depth).unwrap();
-        rig.devnet.produce(random.random_range(0..3)).unwrap();
+        rig.devnet.produce(random.random_range(usize::from(restart)..3)).unwrap();
         if restart {
             rig.resume().await;
         }
@@ -150,7 +150,7 @@ async fn random_rollbacks_and_restarts_leave_the_index_equal_to_a_rebuilt_one() 
 }
 
 #[tokio::test]
-async fn a_rollback_that_no_block_follows_is_found_after_a_restart() {
+async fn a_cursor_on_an_abandoned_fork_is_left_only_for_another_block() {
     let (mut rig, project) = bare().await;
     rig.devnet.produce(30).unwrap();
     for depth in [1, 3, 20] {
@@ -158,10 +158,30 @@ async fn a_rollback_that_no_block_follows_is_found_after_a_restart() {
         rig.stop().await;
         rig.devnet.roll_back(depth).unwrap();
         rig.follower.resume().await;
+        // So far this is what a node restored from an old snapshot looks like.
+        assert!(
+            tokio::time::timeout(Duration::from_millis(300), rig.index().level()).await.is_err()
+        );
+        assert_eq!(rig.index().history(&project).await.unwrap().len(), 2);
+
+        rig.devnet.produce(1).unwrap();
         rig.follower.level().await;
         assert_eq!(rig.index().history(&project).await.unwrap().len(), 1);
     }
     assert_same_as_rebuilt(&rig.follower).await;
+}
+
+#[tokio::test]
+async fn a_long_chain_keeps_only_the_blocks_that_matter() {
+    let (rig, project) = bare().await;
+    rig.devnet.produce(2_400).unwrap();
+    rig.follower.level().await;
+    let counts = sqlx::query_as(
+        "SELECT (SELECT count(*) FROM blocks), (SELECT count(DISTINCT height) FROM transactions)",
+    );
+    let (blocks, ours): (i64, i64) = counts.fetch_one(&rig.follower.pool).await.unwrap();
+    assert_eq!(blocks, 2_161 + ours);
+    assert_eq!(rig.index().history(&project).await.unwrap().len(), 1);
 }
 
 #[tokio::test]

@@ -116,6 +116,7 @@ async fn a_mint_that_can_no_longer_land_is_made_again_under_the_same_serial() {
     rig.stop().await;
     rig.devnet.roll_back((rig.devnet.tip().height - before) as usize).unwrap();
     rig.devnet.change_parameters(|it| it.min_fee_b += 1).unwrap();
+    rig.devnet.produce(1).unwrap();
     rig.resume().await;
 
     for draft in &drafts {
