@@ -10,6 +10,7 @@ mod envelope;
 mod error;
 mod evaluate;
 mod key;
+mod nesting;
 mod network;
 pub mod node;
 mod note;

@@ -12,7 +12,10 @@ use pallas::{
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{DecodeError, Note, OutRef, Utxo, Witness, WitnessError, envelope::Envelope};
+use crate::{
+    DecodeError, Note, OutRef, Utxo, Witness, WitnessError, envelope::Envelope,
+    nesting::with_room_for,
+};
 
 /// Cheap to clone.
 #[derive(Clone, PartialEq, Eq)]
@@ -35,7 +38,11 @@ struct Parts {
 
 impl Transaction {
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, DecodeError> {
-        let tx = decode(&bytes)?;
+        with_room_for(&bytes, || Self::read(&bytes))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let tx = decode(bytes)?;
         let body = &tx.transaction_body;
         let id = TxHash::new(*body.original_hash());
         let outputs = (0..).zip(&body.outputs).map(|(index, output)| {
@@ -57,7 +64,7 @@ impl Transaction {
             witnesses: Witness::all_in(&tx.transaction_witness_set)?,
             note: Note::of(&tx),
             is_valid: tx.success,
-            bytes: bytes.clone(),
+            bytes: bytes.to_vec(),
         })))
     }
 

@@ -15,7 +15,7 @@ use pallas::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Address, DecodeError, ScriptHash};
+use crate::{Address, DecodeError, ScriptHash, nesting::with_room_for};
 
 /// An output, by the transaction that made it and its position there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,8 +59,10 @@ struct Wire {
 
 impl Utxo {
     pub fn new(at: OutRef, cbor: Vec<u8>) -> Result<Self, DecodeError> {
-        let output = MultiEraOutput::decode(Era::Conway, &cbor).map_err(not_an_output)?;
-        Self::decoded(at, &output, cbor.clone())
+        with_room_for(&cbor, || {
+            let output = MultiEraOutput::decode(Era::Conway, &cbor).map_err(not_an_output)?;
+            Self::decoded(at, &output, cbor.clone())
+        })
     }
 
     pub(crate) fn decoded(

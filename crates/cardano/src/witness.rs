@@ -7,7 +7,9 @@ use pallas::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{DecodeError, PublicKey, Signature, Transaction, envelope::Envelope};
+use crate::{
+    DecodeError, PublicKey, Signature, Transaction, envelope::Envelope, nesting::with_room_for,
+};
 
 const EXPECTED: &str = "a signature from a wallet, from cardano-cli or from `govexe sign`";
 
@@ -40,7 +42,7 @@ impl Witness {
             Ok(cbor) => cbor,
             Err(_) => Envelope::parse(text, EXPECTED)?.cbor,
         };
-        let witnesses = Self::decode(cbor)?;
+        let witnesses = with_room_for(&cbor, || Self::decode(&cbor))?;
         match witnesses.iter().find(|witness| !witness.signs(tx)) {
             Some(witness) => Err(WitnessError::OtherBytes { key: witness.key(), tx }),
             None if witnesses.is_empty() => Err(WitnessError::Empty),
@@ -67,15 +69,15 @@ impl Witness {
         set.vkeywitness.iter().flat_map(|witnesses| witnesses.iter()).map(Self::try_from).collect()
     }
 
-    fn decode(cbor: Vec<u8>) -> Result<Vec<Self>, DecodeError> {
-        let tagged = || minicbor::decode::<(u8, VKeyWitness)>(&cbor).map(|(_, witness)| witness);
-        if let Ok(witness) = minicbor::decode(&cbor).or_else(|_| tagged()) {
+    fn decode(cbor: &[u8]) -> Result<Vec<Self>, DecodeError> {
+        let tagged = || minicbor::decode::<(u8, VKeyWitness)>(cbor).map(|(_, witness)| witness);
+        if let Ok(witness) = minicbor::decode(cbor).or_else(|_| tagged()) {
             return Ok(vec![Self::try_from(&witness)?]);
         }
-        if let Ok(set) = minicbor::decode(&cbor) {
+        if let Ok(set) = minicbor::decode(cbor) {
             return Self::all_in(&set);
         }
-        match Transaction::from_bytes(cbor) {
+        match Transaction::from_bytes(cbor.to_vec()) {
             Ok(transaction) => Ok(transaction.witnesses().to_vec()),
             Err(_) => Err(DecodeError::new(EXPECTED, "it holds something else")),
         }

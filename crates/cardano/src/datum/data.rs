@@ -12,6 +12,11 @@ use pallas::{
 };
 use strum::VariantArray;
 
+use crate::nesting::with_room_for;
+
+/// A rulebook, the deepest of our datums, has five levels.
+const MAX_DEPTH: u8 = 8;
+
 /// Plutus data, without the many ways in which CBOR can spell it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Data {
@@ -29,7 +34,8 @@ pub trait Datum: Sized {
     fn from_data(data: &Data) -> Option<Self>;
 
     fn from_cbor(cbor: &[u8]) -> Option<Self> {
-        Self::from_data(&Data::plain(minicbor::decode(cbor).ok()?)?)
+        let plain = || Data::plain(&minicbor::decode(cbor).ok()?, MAX_DEPTH);
+        Self::from_data(&with_room_for(cbor, || Ok(plain())).ok()??)
     }
 }
 
@@ -67,21 +73,23 @@ impl Data {
         Some(bytes)
     }
 
-    fn plain(data: PlutusData) -> Option<Self> {
-        let all =
-            |items: Vec<PlutusData>| items.into_iter().map(Self::plain).collect::<Option<_>>();
+    /// None if it nests more than `depth` deep.
+    fn plain(data: &PlutusData, depth: u8) -> Option<Self> {
+        let depth = depth.checked_sub(1)?;
+        let inner = |data| Self::plain(data, depth);
         Some(match data {
             PlutusData::Constr(constr) => Self::Constr(
                 constr.constructor_value()?.try_into().ok()?,
-                all(constr.fields.to_vec())?,
+                constr.fields.iter().map(inner).collect::<Option<_>>()?,
             ),
             PlutusData::Map(pairs) => Self::Map(
-                (pairs.to_vec().into_iter())
-                    .map(|(key, value)| Self::plain(key).zip(Self::plain(value)))
+                pairs
+                    .iter()
+                    .map(|(key, value)| inner(key).zip(inner(value)))
                     .collect::<Option<_>>()?,
             ),
-            PlutusData::Array(items) => Self::List(all(items.to_vec())?),
-            PlutusData::BigInt(BigInt::Int(number)) => Self::Int(number.into()),
+            PlutusData::Array(items) => Self::List(items.iter().map(inner).collect::<Option<_>>()?),
+            PlutusData::BigInt(BigInt::Int(number)) => Self::Int((*number).into()),
             // The ledger lets a small number be spelt as a big one.
             PlutusData::BigInt(BigInt::BigUInt(digits)) => {
                 let push =
@@ -89,7 +97,7 @@ impl Data {
                 Self::Int(digits.iter().try_fold(0, push)?)
             }
             PlutusData::BigInt(BigInt::BigNInt(_)) => return None,
-            PlutusData::BoundedBytes(bytes) => Self::Bytes(bytes.into()),
+            PlutusData::BoundedBytes(bytes) => Self::Bytes(bytes.to_vec()),
         })
     }
 }

@@ -16,7 +16,10 @@ use govexe_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::{Book, Content, DecodeError, Deployment, FileError, OutRef, Transaction, error::load};
+use crate::{
+    Book, Content, DecodeError, Deployment, FileError, OutRef, Transaction, error::load,
+    nesting::with_room_for,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "format", rename = "govexe.signing/1")]
@@ -66,9 +69,13 @@ impl SigningFile {
             return Err(InspectError::OtherDeployment);
         }
         trusted.check().map_err(|_| InspectError::UnknownValidators)?;
-        shape::check(&self.transaction)?;
+        with_room_for(self.transaction.bytes(), || Ok(self.read()))
+            .map_err(|_| InspectError::Unreadable("transaction"))?
+    }
 
-        let first = self.transaction.outputs().first().and_then(|utxo| trusted.read(utxo));
+    fn read(&self) -> Result<Inspection, InspectError> {
+        shape::check(&self.transaction)?;
+        let first = self.transaction.outputs().first().and_then(|utxo| self.deployment.read(utxo));
         match first {
             Some(Content::Transition { state, .. }) => {
                 Ok(Inspection::Transition(Box::new(self.decision(state)?)))

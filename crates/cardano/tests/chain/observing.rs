@@ -69,3 +69,19 @@ fn a_deployment_file_is_checked_against_the_validators() {
         assert!(altered.check().is_err());
     }
 }
+
+#[test]
+fn junk_nested_as_deep_as_a_transaction_allows_is_passed_over() {
+    let deployment = Bench::deployed(&registry(["finance"], 1)).deployment;
+    let (address, policy) =
+        (hex::encode(deployment.project_address().as_bytes()), deployment.policy());
+    let nested = "81".repeat(16_000) + "00";
+    let in_datum = format!("84a300800181a300581d{address}0101028201d818593e81{nested}0200a0f5f6");
+    let in_metadata = format!("84a3008001800200a0f5a200581c{policy}01{nested}");
+    // The policy's bytes are what gets a transaction decoded at all.
+    for junk in [in_datum.replace("a0f5f6", &format!("a0f5a100581c{policy}")), in_metadata] {
+        let junk = hex::decode(junk).unwrap();
+        assert!(govexe_cardano::Transaction::from_bytes(junk.clone()).is_ok());
+        assert_eq!(observe(&deployment, &junk), []);
+    }
+}
