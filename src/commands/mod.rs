@@ -1,5 +1,6 @@
 //! The subcommands.
 
+mod bench;
 mod chat;
 mod config;
 mod demo;
@@ -54,6 +55,8 @@ pub enum Command {
     Evidence(evidence::Args),
     /// Score the reading of documents on a labelled folder.
     Eval(eval::Args),
+    /// Measure this machine.
+    Bench(bench::Args),
     #[command(hide = true)]
     ReadDocument(read_document::Args),
 }
@@ -77,6 +80,7 @@ impl Command {
             Self::Source(args) => source::run(args).await,
             Self::Evidence(args) => evidence::run(args).await,
             Self::Eval(args) => eval::run(args).await,
+            Self::Bench(args) => bench::run(args).await,
             Self::ReadDocument(args) => read_document::run(args).await,
         }
     }

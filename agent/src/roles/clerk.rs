@@ -6,7 +6,7 @@ use govexe_core::{
 };
 use govexe_tools::{
     audit::{FindProjects, ListDrafts, Summary},
-    chat::{Block, Message, PassOn, Post, Recipient, Reminder, Signal},
+    chat::{Block, Drill, Message, PassOn, Post, Recipient, Reminder, Signal},
     drafts::{Refusal, Refuse},
     rules::Describe,
 };
@@ -27,6 +27,7 @@ pub async fn attend(context: Context) {
     // A halt that cannot even be told leaves nothing more to do; the journal has it.
     let _ = match context.next().await {
         Ok(Input::Message(message)) => answer(context, message).await,
+        Ok(Input::Signal(Signal::Drill { steps })) => drill(&context, steps).await,
         Ok(Input::Signal(Signal::Reminder(reminder))) => remind(&context, reminder).await,
         _ => Ok(()),
     };
@@ -139,4 +140,11 @@ async fn remind(context: &Context, reminder: Reminder) -> Result<(), Halt> {
     let card = cards::reminder(&reminder);
     let to = reminder.to.into_iter().map(Recipient::Role).collect();
     context.call(ROLE, Post { to, thread: String::new(), card, listens: false }).await
+}
+
+async fn drill(context: &Context, steps: u32) -> Result<(), Halt> {
+    for _ in 0..steps {
+        context.call(ROLE, Drill {}).await?;
+    }
+    Ok(())
 }

@@ -57,6 +57,7 @@ impl Daemon {
         compiled?;
         daemon.spawn(relay::notices);
         daemon.spawn(relay::timers);
+        daemon.spawn(load_sources);
         daemon.spawn(reminders::send_hourly);
         daemon.spawn(api::admin::watch_wallet);
         daemon.serve(listener)?;
@@ -111,5 +112,12 @@ impl Daemon {
             axum::serve(listener, api::router(services, &contact.token)).into_future()
         });
         self.services.home.publish_contact(&contact)
+    }
+}
+
+/// Reads each source before an official has to wait for it. A failure shows when it is asked.
+async fn load_sources(services: Arc<Services>) {
+    for adapter in services.adapters.values() {
+        let _ = adapter.report().await;
     }
 }

@@ -5,6 +5,7 @@
 mod access;
 pub mod adapters;
 pub mod api;
+pub mod bench;
 mod chain;
 pub mod chat;
 mod client;
@@ -13,6 +14,7 @@ mod daemon;
 mod home;
 mod host;
 pub mod records;
+mod redo;
 mod relay;
 mod reminders;
 pub mod rules;

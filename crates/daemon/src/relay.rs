@@ -1,16 +1,20 @@
 //! Brings the desk's notices and due timers to their sessions, and resumes interrupted ones.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use futures::{StreamExt, stream};
-use govexe_core::{SessionId, journal::EventKind};
+use govexe_core::{Digest, SessionId, journal::EventKind};
 use govexe_desk::Posted;
 use govexe_harness::{Delivered, Input};
 use govexe_tools::chat::Signal;
 use serde_json::value::to_raw_value;
 use tokio::time::sleep;
 
-use crate::Services;
+use crate::{Services, redo};
 
 const BATCH: u32 = 512;
 const AT_ONCE: usize = 64;
@@ -34,39 +38,45 @@ async fn relay_batch(services: &Services) -> anyhow::Result<()> {
     }
     wait_until_level(services).await?;
     let in_order = |(session, notices): (SessionId, Vec<_>)| async move {
+        let mut taken = Vec::new();
         for (id, notice) in notices {
-            signal(
-                services,
-                &session,
-                format!("notice {id}"),
-                &Signal::Draft(Box::new(notice)),
-                None,
-            )
-            .await?;
-            services.desk.acknowledge(&[id]).await?;
+            let (key, news) = (format!("notice {id}"), Signal::Draft(Box::new(notice)));
+            signal(services, &session, key, &news, None).await?;
+            taken.push(id);
         }
-        anyhow::Ok(())
+        anyhow::Ok(taken)
     };
     let outcomes: Vec<_> =
         stream::iter(by_session).map(in_order).buffer_unordered(AT_ONCE).collect().await;
-    outcomes.into_iter().collect()
+    services
+        .desk
+        .acknowledge(&outcomes.iter().flatten().flatten().copied().collect::<Vec<_>>())
+        .await?;
+    outcomes.into_iter().try_for_each(|outcome| outcome.map(drop))
 }
 
 pub(crate) async fn timers(services: Arc<Services>) {
+    let mut approved = BTreeSet::new();
     loop {
-        if let Err(error) = sweep(&services).await {
+        if let Err(error) = sweep(&services, &mut approved).await {
             tracing::warn!("timers are delayed: {error:#}");
         }
         sleep(SWEEP).await;
     }
 }
 
-async fn sweep(services: &Services) -> anyhow::Result<()> {
+/// `approved` holds the agents that were approved at the last sweep.
+async fn sweep(services: &Services, approved: &mut BTreeSet<Digest>) -> anyhow::Result<()> {
     wait_until_level(services).await?;
     services.harness()?.resume().await?;
     for (session, call) in services.outbox.due().await? {
         signal(services, &session, format!("timer {call}"), &Signal::Timer, None).await?;
         services.outbox.rang(&session, call).await?;
+    }
+    let book = services.index.book()?;
+    if book.components != *approved {
+        redo::drafts_of_withdrawn_agents(services).await?;
+        approved.clone_from(&book.components);
     }
     Ok(())
 }

@@ -8,16 +8,16 @@ use std::{
 };
 
 use anyhow::Context;
-use govexe_config::{Configuration, Folder, Official};
+use govexe_config::{Configuration, FILES, Folder, Official, Sources};
 use govexe_core::{Date, Digest, Timestamp, attestation::DeploymentRules, canonical_json};
 use govexe_indexer::Index;
 use govexe_reading::{BadPattern, Extractor, Redactor};
 use govexe_store::EvidenceStore;
 use jiff::tz::TimeZone;
 
-use crate::Home;
+use crate::{Home, config};
 
-const DEPLOYMENT_FILES: [&str; 3] = ["mandates.toml", "sharing.toml", "tables.toml"];
+const DEPLOYMENT_FILES: [&str; 3] = ["mandates", "sharing", "tables"];
 
 pub struct Rules {
     home: Home,
@@ -28,13 +28,14 @@ pub struct Rules {
     published: Mutex<BTreeMap<Digest, Arc<Published>>>,
 }
 
-type Stamps = [Option<(SystemTime, u64)>; 3];
+type Stamps = [Option<(SystemTime, u64)>; FILES.len()];
 
 /// The data folder's files as last read without errors.
 pub struct Local {
     pub folder: Folder,
     /// Set while the files on disk have errors.
     pub broken: bool,
+    sources: Sources,
     stored: tokio::sync::OnceCell<DeploymentRules>,
 }
 
@@ -49,9 +50,10 @@ pub struct Published {
 impl Rules {
     pub fn open(home: Home, index: Index, store: EvidenceStore) -> anyhow::Result<Self> {
         let stamps = stamps(&home);
-        let folder = home.folder()?;
+        let sources = config::read_folder(&home.path(Home::CONFIG))?;
+        let folder = config::load(&sources)?;
         let zone = TimeZone::get(&folder.configuration.service.time_zone)?;
-        let local = Mutex::new((stamps, Local::new(folder, false)));
+        let local = Mutex::new((stamps, Local::new(folder, sources, false)));
         Ok(Self { home, index, store, zone, local, published: Mutex::default() })
     }
 
@@ -60,13 +62,26 @@ impl Rules {
         let now = stamps(&self.home);
         let mut local = self.local.lock().unwrap_or_else(PoisonError::into_inner);
         if local.0 != now {
-            let read = self.home.folder().inspect_err(|error| {
+            let last = &local.1;
+            let fresh = self.read_again(&last.sources).unwrap_or_else(|error| {
                 tracing::error!("nothing is prepared or sent until this is put right: {error:#}");
+                Local::new(last.folder.clone(), last.sources.clone(), true)
             });
-            let broken = read.is_err();
-            *local = (now, Local::new(read.unwrap_or_else(|_| local.1.folder.clone()), broken));
+            *local = (now, fresh);
         }
         local.1.clone()
+    }
+
+    /// A next version of the configuration that is still being written holds nothing up.
+    fn read_again(&self, last: &Sources) -> anyhow::Result<Arc<Local>> {
+        let load =
+            |sources: Sources| config::load(&sources).map(|it| Local::new(it, sources, false));
+        let on_disk = config::read_folder(&self.home.path(Home::CONFIG))?;
+        let mut mixed = last.clone();
+        mixed.0.extend(
+            on_disk.0.clone().into_iter().filter(|(name, _)| DEPLOYMENT_FILES.contains(name)),
+        );
+        load(on_disk).or_else(|_| load(mixed))
     }
 
     /// The hashes of the deployment's rules, which are then in the store for an auditor.
@@ -119,8 +134,8 @@ impl Rules {
 }
 
 impl Local {
-    fn new(folder: Folder, broken: bool) -> Arc<Self> {
-        Arc::new(Self { folder, broken, stored: Default::default() })
+    fn new(folder: Folder, sources: Sources, broken: bool) -> Arc<Self> {
+        Arc::new(Self { folder, broken, sources, stored: Default::default() })
     }
 
     pub fn official(&self, id: &str) -> Option<&Official> {
@@ -141,8 +156,8 @@ impl Published {
 }
 
 fn stamps(home: &Home) -> Stamps {
-    DEPLOYMENT_FILES.map(|name| {
-        let file = fs::metadata(home.path(Home::CONFIG).join(name)).ok()?;
+    FILES.map(|name| {
+        let file = fs::metadata(home.path(Home::CONFIG).join(name).with_extension("toml")).ok()?;
         Some((file.modified().ok()?, file.len()))
     })
 }

@@ -37,6 +37,16 @@ CREATE TABLE paid_invoices (
 
 CREATE INDEX paid_invoices_by_tx ON paid_invoices (tx);
 
+-- The invoices that each sealed record would pay. Drafts wait for days, so those that are out count.
+CREATE TABLE drafted_invoices (
+    supplier text NOT NULL,
+    invoice  text NOT NULL,
+    contract text NOT NULL,
+    session  text NOT NULL,
+    evidence text NOT NULL,
+    PRIMARY KEY (supplier, invoice, contract, evidence)
+);
+
 -- The finished sessions that each attestation pins. One that is never anchored pins nothing.
 CREATE TABLE pins (
     session     text NOT NULL,

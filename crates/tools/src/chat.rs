@@ -29,6 +29,8 @@ wire! {
         /// The time that the session asked for has passed, or its question went unanswered.
         Timer,
         Reminder(Reminder),
+        /// Asks for so many calls of [`Drill`], by which `govexe bench steps` times the harness.
+        Drill { steps: u32 },
     }
 
     pub struct Reminder {
@@ -97,6 +99,9 @@ wire! {
         pub message: Message,
     }
 
+    /// Does nothing. Only the benchmark offers it.
+    pub struct Drill {}
+
     /// Asks for a [`Signal::Timer`].
     pub struct SetTimer {
         pub seconds: u32,
@@ -106,3 +111,4 @@ wire! {
 tool!(Post => (), "chat.post", Speak, [Clerk, Composer, Auditor]);
 tool!(PassOn => (), "chat.pass_on", Speak, [Clerk]);
 tool!(SetTimer => (), "timer.set", Speak, [Composer]);
+tool!(Drill => String, "drill", Read, [Clerk]);

@@ -73,6 +73,7 @@ async fn say(services: Shared, Json(say): Json<Say>) -> Answer<Cards> {
         text: say.text.lines().map(printable).collect::<Vec<_>>().join("\n"),
         attachments: say.attachments,
     };
+    let _reservation = services.outbox.reserve(&official, &message.thread);
     let (session, delivered) = chat::receive(&services, &message).await?;
     delivered.at_rest().await?;
     let cards = services.outbox.take(&official, Filter::Sessions(&[session, message.id])).await?;

@@ -23,23 +23,25 @@ pub async fn receive(
     message: &Message,
 ) -> anyhow::Result<(SessionId, Delivered)> {
     if let Some(listener) = services.outbox.listener(&message.official, &message.thread).await? {
-        let delivered = services.harness()?.deliver(&listener, input(message, false)?).await?;
+        let delivered = deliver(services, &listener, message).await?;
         if delivered.taken {
             return Ok((listener, delivered));
         }
     }
-    Ok((message.id.clone(), begin(services, message).await?))
+    Ok((message.id.clone(), deliver(services, &message.id, message).await?))
 }
 
-pub(crate) async fn begin(services: &Services, message: &Message) -> anyhow::Result<Delivered> {
-    Ok(services.harness()?.deliver(&message.id, input(message, true)?).await?)
-}
-
-fn input(message: &Message, opens: bool) -> serde_json::Result<Input> {
-    Ok(Input {
+/// A message begins the session that has its id.
+pub(crate) async fn deliver(
+    services: &Services,
+    session: &SessionId,
+    message: &Message,
+) -> anyhow::Result<Delivered> {
+    let input = Input {
         key: format!("message {}", message.id),
         kind: EventKind::Message,
         body: to_raw_value(message)?,
-        opens_for: opens.then(|| message.official.clone()),
-    })
+        opens_for: (*session == message.id).then(|| message.official.clone()),
+    };
+    Ok(services.harness()?.deliver(session, input).await?)
 }

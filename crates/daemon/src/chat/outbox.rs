@@ -3,7 +3,11 @@
 //! These writes do not wait for the disk. The journal entry that follows each of them flushes it,
 //! and without that entry the call is made again.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
 
 use govexe_core::SessionId;
 use govexe_tools::chat::Card;
@@ -14,6 +18,21 @@ pub struct Outbox {
     pool: PgPool,
     /// The recipient and the thread of each new post.
     posted: broadcast::Sender<(String, String)>,
+    reserved: Mutex<Vec<(String, String)>>,
+}
+
+/// Keeps a thread's cards for the request that is waiting for them.
+pub struct Reservation<'a> {
+    outbox: &'a Outbox,
+    addressed: (String, String),
+}
+
+impl Drop for Reservation<'_> {
+    fn drop(&mut self) {
+        let mut reserved = self.outbox.reserved();
+        reserved.iter().position(|it| *it == self.addressed).map(|at| reserved.swap_remove(at));
+        let _ = self.outbox.posted.send(self.addressed.clone());
+    }
 }
 
 /// Which of a recipient's posts are wanted.
@@ -33,7 +52,18 @@ pub struct Wait<'a> {
 
 impl Outbox {
     pub(crate) fn new(pool: PgPool) -> Self {
-        Self { pool, posted: broadcast::Sender::new(1_024) }
+        Self { pool, posted: broadcast::Sender::new(1_024), reserved: Mutex::default() }
+    }
+
+    /// While this lives, another window of the same official does not take the replies.
+    pub fn reserve(&self, recipient: &str, thread: &str) -> Reservation<'_> {
+        let addressed = (recipient.to_owned(), thread.to_owned());
+        self.reserved().push(addressed.clone());
+        Reservation { outbox: self, addressed }
+    }
+
+    fn reserved(&self) -> MutexGuard<'_, Vec<(String, String)>> {
+        self.reserved.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// `to` gives each recipient's thread.
@@ -71,7 +101,12 @@ impl Outbox {
     /// Takes the cards that a recipient has not been shown, oldest first.
     pub async fn take(&self, recipient: &str, filter: Filter<'_>) -> anyhow::Result<Vec<Card>> {
         let query = match filter {
-            Filter::All => sqlx::query_as(TAKE_ALL).bind(recipient),
+            Filter::All => {
+                let reserved =
+                    self.reserved().clone().into_iter().filter(|(to, _)| to == recipient);
+                let threads: Vec<_> = reserved.map(|(_, thread)| thread).collect();
+                sqlx::query_as(TAKE_ALL).bind(recipient).bind(threads)
+            }
             Filter::Thread(thread) => sqlx::query_as(TAKE_THREAD).bind(recipient).bind(thread),
             Filter::Sessions(sessions) => {
                 let sessions: Vec<_> = sessions.iter().map(SessionId::as_str).collect();
@@ -175,6 +210,6 @@ macro_rules! take {
     };
 }
 
-const TAKE_ALL: &str = take!("");
+const TAKE_ALL: &str = take!("AND thread <> ALL ($2)");
 const TAKE_THREAD: &str = take!("AND thread = $2");
 const TAKE_SESSIONS: &str = take!("AND session = ANY ($2)");

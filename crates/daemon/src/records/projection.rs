@@ -3,7 +3,7 @@
 use govexe_core::{
     Digest, EvidenceHash, ProjectState, TxHash,
     evidence::{Manifest, Nature},
-    record::{Annex, Facts, Record},
+    record::{Annex, Record},
     rules::CONTINUE,
 };
 use govexe_store::EvidenceError;
@@ -61,16 +61,7 @@ impl Records {
         let row =
             Row { tx: tx.to_string(), project: state.id.to_string(), position, ..Row::default() };
         let Some((record, annex)) = self.attested(state).await? else { return Ok(row) };
-        let private = annex
-            .iter()
-            .flat_map(|annex| annex.items.iter().cloned())
-            .chain(std::iter::repeat(Facts::new()));
-        let items: Vec<Facts> = record
-            .items
-            .iter()
-            .zip(private)
-            .map(|(it, private)| it.clone().into_iter().chain(private).collect())
-            .collect();
+        let items = super::whole_items(&record, annex.as_ref());
         let title = items.iter().find_map(|it| it.get("title").or(it.get("corrected_title")));
         Ok(Row {
             title: title.map(|fact| fact.value.to_string()),

@@ -1,6 +1,8 @@
 //! Finding projects by their names and numbers, and invoices wherever they were paid.
 
-use govexe_core::{ProjectId, ProjectState, accounts::serial_key, record::Facts};
+use govexe_core::{
+    EvidenceHash, ProjectId, ProjectState, SessionId, accounts::serial_key, record::Facts,
+};
 use govexe_tools::audit::{FindInvoice, Found, MAX_ROWS, Summary};
 use serde::Serialize;
 use sqlx::types::{Json, Text};
@@ -120,15 +122,45 @@ impl Records {
         Ok(Found { projects: rows.into_iter().map(summary).collect(), total })
     }
 
-    /// Another contract under which an invoice was paid. The same contract under an earlier id of
+    /// Notes the invoices of a record that is about to go out for signature.
+    pub(crate) async fn note_drafted(
+        &self,
+        session: &SessionId,
+        evidence: EvidenceHash,
+        items: &[Facts],
+    ) -> sqlx::Result<()> {
+        let invoices: Vec<_> = items.iter().filter_map(paid_invoice).collect();
+        if invoices.is_empty() {
+            return Ok(());
+        }
+        let query = sqlx::query(
+            "INSERT INTO drafted_invoices SELECT supplier, invoice, contract, $2, $3
+             FROM jsonb_to_recordset($1) AS it (supplier text, invoice text, contract text)
+             ON CONFLICT DO NOTHING",
+        );
+        query
+            .bind(Json(invoices))
+            .bind(session.as_str())
+            .bind(Text(evidence))
+            .execute(&self.pool)
+            .await
+            .map(drop)
+    }
+
+    /// Another contract under which an invoice was paid, or is about to be. The same contract under an earlier id of
     /// the project, before a handover, is no other.
     pub async fn invoice_elsewhere(&self, query: &FindInvoice) -> anyhow::Result<Option<String>> {
         self.catch_up().await?;
         let paid: Vec<(Text<ProjectId>, String)> = sqlx::query_as(
-            "SELECT project, contract FROM paid_invoices WHERE supplier = $1 AND invoice = $2",
+            "SELECT project, contract FROM paid_invoices WHERE supplier = $1 AND invoice = $2
+             UNION ALL
+             SELECT project, contract FROM drafted_invoices JOIN drafts USING (session)
+             WHERE supplier = $1 AND invoice = $2 AND progress IN ('open', 'submitted')
+               AND transition ->> 'evidence' = evidence AND project <> $3",
         )
         .bind(code(&query.supplier_tax_id))
         .bind(serial_key(&query.invoice))
+        .bind(query.project.as_str())
         .fetch_all(&self.pool)
         .await?;
         if paid.is_empty() {

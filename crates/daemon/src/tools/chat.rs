@@ -46,7 +46,7 @@ pub async fn pass_on(call: &mut Call<'_>, PassOn { message }: PassOn) -> anyhow:
         "the message is another official's"
     );
     anyhow::ensure!(message.id != call.session.id, "the message began this session");
-    Ok(chat::begin(call.services, &message).await?.at_rest().await?)
+    Ok(chat::deliver(call.services, &message.id, &message).await?.at_rest().await?)
 }
 
 pub async fn set_timer(call: &mut Call<'_>, input: SetTimer) -> anyhow::Result<()> {

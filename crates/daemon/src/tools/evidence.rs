@@ -14,12 +14,13 @@ use serde_json::json;
 use sqlx::{PgPool, types::Text};
 
 use super::Call;
-use crate::Services;
+use crate::{Services, records};
 
 pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<EvidenceHash> {
     anyhow::ensure!(input.record.project == input.project, "the record is of another project");
     let salt = || Salt::new(rand::random());
     let annex = Annex { salt: salt(), items: input.private, justification: input.justification };
+    let items = records::whole_items(&input.record, Some(&annex));
     let (record, annex) = (canonical_json(&input.record)?, canonical_json(&annex)?);
     let entry = |nature: Nature, file: &[u8]| Entry {
         label: nature.to_string(),
@@ -32,6 +33,7 @@ pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<Eviden
     let manifest = canonical_json(&Manifest { salt: salt(), entries })?;
     let evidence = Digest::of(&manifest).into();
     call.services.store.put_all([record, annex, manifest]).await?;
+    call.services.records.note_drafted(&call.session.id, evidence, &items).await?;
     call.disclosed = Some(json!({ "evidence": evidence, "confirmations": input.confirmations }));
     Ok(evidence)
 }

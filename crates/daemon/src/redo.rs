@@ -1,0 +1,63 @@
+//! When the committee withdraws an agent, its unsigned drafts are made again by an approved one.
+//!
+//! A signed one is left to the gate, which will not let it be submitted.
+
+use govexe_core::{Digest, SessionId, catalogue::Tool, journal::EventKind};
+use govexe_desk::DeskError;
+use govexe_harness::{Step, journal};
+use govexe_tools::chat::{Block, Message, Post};
+use sqlx::types::Text;
+
+use crate::{Services, chat};
+
+const REASON: &str = "el comité retiró el agente que lo preparó, y se prepara de nuevo / \
+     the committee withdrew the agent that made it, and it is being made again";
+
+pub(crate) async fn drafts_of_withdrawn_agents(services: &Services) -> anyhow::Result<()> {
+    let approved: Vec<_> =
+        services.index.book()?.components.iter().map(Digest::to_string).collect();
+    let sessions: Vec<Text<SessionId>> = sqlx::query_scalar(
+        "SELECT session FROM drafts JOIN journal USING (session)
+         WHERE progress = 'open' AND witnesses = '[]' AND position = 0
+           AND cardinality($1::text[]) > 0 AND entry::jsonb ->> 'previous' <> ALL ($1)",
+    )
+    .bind(approved)
+    .fetch_all(&services.pool)
+    .await?;
+    for Text(old) in sessions {
+        let Some(recorded) = journal::read(&services.pool, &old).await? else { continue };
+        match services.desk.refuse(&old, "GOV.EXE", REASON).await {
+            Err(DeskError::NoDraft | DeskError::AlreadySubmitted) => continue,
+            outcome => outcome?,
+        }
+        let new = SessionId::new(rand::random());
+        for (index, mut message) in request(&recorded.steps)?.into_iter().enumerate() {
+            if index == 0 {
+                message.id = new.clone();
+            }
+            chat::deliver(services, &new, &message).await?.at_rest().await?;
+        }
+    }
+    Ok(())
+}
+
+/// What the official said before being shown any check. A reason given for the old agent's
+/// warnings must not cover the new one's.
+fn request(steps: &[Step]) -> anyhow::Result<Vec<Message>> {
+    let mut messages = Vec::new();
+    for step in steps {
+        let payload = step.payload()?;
+        if step.entry.event == EventKind::Message {
+            messages.push(serde_json::from_str(payload.event.get())?);
+        }
+        for (_, input) in
+            step.entry.calls.iter().zip(payload.inputs).filter(|(it, _)| it.tool == Post::NAME)
+        {
+            let post: Post = serde_json::from_str(input.get())?;
+            if post.card.blocks.iter().any(|block| matches!(block, Block::Check { .. })) {
+                return Ok(messages);
+            }
+        }
+    }
+    Ok(messages)
+}
