@@ -40,7 +40,7 @@ pub async fn run(Args { verb, format }: Args) -> anyhow::Result<Verdict> {
             key.save(&file)?;
             let file = file.display();
             let advice = format!(
-                "Entregue este código a quien lleva el registro. No comparta nunca {file}: quien lo tenga firma por usted.\n\
+                "Este código es para quien lleva el registro. {file} no se comparte nunca: quien lo tenga puede firmar.\n\
                  Give this code to whoever keeps the registry. Never share {file}: whoever has it signs as you."
             );
             (key.public(), advice)

@@ -114,7 +114,8 @@ fn a_transition_shows_its_record_and_who_signs_as_what() {
 #[test]
 fn one_changed_byte_in_any_document_is_named() {
     let good = payment(|_, _| ());
-    let parts: [(_, fn(&mut Documents) -> &mut String); 5] = [
+    type Part = fn(&mut Documents) -> &mut String;
+    let parts: [(_, Part); 5] = [
         ("record", |documents| &mut documents.record),
         ("annex", |documents| &mut documents.annex),
         ("manifest", |documents| &mut documents.manifest),

@@ -11,11 +11,13 @@ use super::{
     world::{Act, World},
 };
 
+type Cheat = dyn Fn(&mut Plan, &mut World);
+
 pub struct Fault {
     pub label: &'static str,
     pub on: &'static [Act],
     pub rule: &'static str,
-    pub apply: Box<dyn Fn(&mut Plan, &mut World)>,
+    pub apply: Box<Cheat>,
 }
 
 pub fn all() -> Vec<Fault> {

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::bench::wallet;
 
+type Spoil = fn(&mut Out, &World);
+
 const SPENDS: &[Act] = &[Mint, Step, Seat, Approve, Publish];
 const ALL: &[Act] = &[Genesis, Mint, Step, Seat, Approve, Publish];
 const ISSUES: &[Act] = &[Mint, Publish];
@@ -104,7 +106,7 @@ pub fn faults() -> Vec<Fault> {
         }));
     }
 
-    let spoilers: [([_; 2], _, _, fn(&mut Out, &World)); 5] = [
+    let spoilers: [([_; 2], _, _, Spoil); 5] = [
         (
             ["the output sent to a wallet", "the new output sent to a wallet"],
             SPENDS,
