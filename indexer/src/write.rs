@@ -29,15 +29,15 @@ impl Index {
         let mut batch = self.batch();
         for event in events {
             let Some(Record::CborBlock(cbor)) = event.record() else { continue };
-            let block = Block::decode(self.deployment(), event.point().slot_or_default(), cbor)?;
+            let block = Block::decode(event.point().slot_or_default(), cbor)?;
             let undone = matches!(event, ChainEvent::Undo(..));
 
-            if batch.head.tip.is_some_and(|tip| block.tip.height <= tip.height) {
+            if batch.head.tip.is_some_and(|tip| block.height <= tip.height) {
                 self.write(batch).await?;
-                let held = self.holds(block.tip.hash).await?;
+                let held = self.holds(block.point.hash).await?;
                 let replaced = !undone && !held && self.holds_parent_of(&block).await?;
                 if (undone && held) || replaced {
-                    self.truncate(block.tip.height).await?;
+                    self.truncate(block.height).await?;
                 }
                 batch = self.batch();
                 if held && !undone {
@@ -46,10 +46,10 @@ impl Index {
             }
             if !undone {
                 if batch.head.tip.is_some_and(|tip| Some(tip.hash) != block.parent) {
-                    return Err(IndexError::Disconnected(block.tip.height));
+                    return Err(IndexError::Disconnected(block.height));
                 }
                 batch.found.extend(block.advance(self.deployment(), &mut batch.head));
-                batch.blocks.push(block.tip);
+                batch.blocks.extend(batch.head.tip);
             }
         }
         self.write(batch).await
@@ -69,7 +69,7 @@ impl Index {
             .await?)
     }
 
-    async fn holds_parent_of(&self, block: &Block<'_>) -> Result<bool, IndexError> {
+    async fn holds_parent_of(&self, block: &Block) -> Result<bool, IndexError> {
         match block.parent {
             parent if parent == self.deployment().start.map(|start| start.hash) => Ok(true),
             Some(parent) => self.holds(parent).await,
@@ -92,14 +92,14 @@ impl Index {
         if blocks.is_empty() {
             return Ok(());
         }
-        let outputs: Vec<Value> = found.iter().flat_map(|tx| &tx.outputs).filter_map(row).collect();
+        let outputs: Vec<Value> = found.iter().flat_map(|it| &it.outputs).filter_map(row).collect();
         sqlx::query(include_str!("write.sql"))
             .bind(Json(&blocks))
-            .bind(found.iter().map(|tx| tx.tx.to_string()).collect::<Vec<_>>())
-            .bind(found.iter().map(|tx| tx.block.height as i64).collect::<Vec<_>>())
-            .bind(found.iter().map(|tx| tx.block.time.0.as_millisecond()).collect::<Vec<_>>())
-            .bind(found.iter().map(|tx| tx.fee as i64).collect::<Vec<_>>())
-            .bind(found.iter().map(|tx| tx.cbor.as_slice()).collect::<Vec<_>>())
+            .bind(found.iter().map(|it| it.tx.id.to_string()).collect::<Vec<_>>())
+            .bind(found.iter().map(|it| it.block.height as i64).collect::<Vec<_>>())
+            .bind(found.iter().map(|it| it.block.time.0.as_millisecond()).collect::<Vec<_>>())
+            .bind(found.iter().map(|it| it.tx.fee as i64).collect::<Vec<_>>())
+            .bind(found.iter().map(|it| it.tx.cbor.as_slice()).collect::<Vec<_>>())
             .bind(Json(outputs))
             .bind(DEEPEST_ROLLBACK as i64)
             .execute(&self.0.pool)
