@@ -6,6 +6,7 @@ mod data;
 mod history;
 mod output;
 mod reader;
+mod settings;
 
 use std::process::ExitCode;
 

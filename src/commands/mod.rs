@@ -7,6 +7,7 @@ mod demo;
 mod eval;
 mod evidence;
 mod export;
+mod flags;
 mod init;
 mod key;
 mod read_document;
@@ -37,6 +38,8 @@ pub enum Command {
     Replay(replay::Args),
     /// Write a project's history into one file, for an auditor or the public.
     Export(export::Args),
+    /// Look for Open Contracting's red flags in open procurement data.
+    Flags(flags::Args),
     /// Make or show a signing key.
     Key(key::Args),
     /// Check, draw and publish a jurisdiction's rules.
@@ -71,6 +74,7 @@ impl Command {
             Self::Verify(args) => verify::run(args).await,
             Self::Replay(args) => replay::run(args).await,
             Self::Export(args) => export::run(args).await,
+            Self::Flags(args) => flags::run(args).await,
             Self::Key(args) => key::run(args).await,
             Self::Config(args) => config::run(args).await,
             Self::Init(args) => init::run(args).await,

@@ -98,7 +98,7 @@ fn read(number: String, row: &Row) -> Result<Contract, Problem> {
 }
 
 /// Joint ventures' CUITs are published without them.
-fn with_dashes(cuit: String) -> String {
+pub fn with_dashes(cuit: String) -> String {
     if cuit.len() == 11 && cuit.bytes().all(|byte| byte.is_ascii_digit()) {
         return format!("{}-{}-{}", &cuit[..2], &cuit[2..10], &cuit[10..]);
     }

@@ -50,6 +50,11 @@ impl Files {
         })
     }
 
+    /// Only the red flags read the offers.
+    pub fn offers(&self) -> Result<Option<Location>, SourceError> {
+        self.locate(&File { name: "ofertas", distribution: "30.3", given: None })
+    }
+
     fn require(&self, file: &File) -> Result<Location, SourceError> {
         let reason = "it is not in the source's folder. Download it there.";
         self.locate(file)?.ok_or_else(|| SourceError::down(file.official_name(), reason))

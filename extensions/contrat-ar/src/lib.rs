@@ -4,6 +4,7 @@ mod contracts;
 mod files;
 mod openings;
 mod procedures;
+mod releases;
 
 use async_trait::async_trait;
 use govexe_sources::{
@@ -13,6 +14,7 @@ use govexe_sources::{
 };
 use serde::Deserialize;
 
+pub use crate::releases::releases;
 use crate::{files::Files, procedures::Procedures};
 
 #[derive(Debug, Clone, Deserialize)]

@@ -13,6 +13,8 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use toml::Value;
 
+use crate::settings::assignments;
+
 #[derive(clap::Args)]
 pub struct Choice {
     /// contrat-ar, compr-ar, ocds, accounting or registry.
@@ -59,11 +61,7 @@ impl Choice {
         if let Some(source) = &self.source {
             lines += &format!("source = {}\n", Value::from(source.as_str()));
         }
-        for setting in &self.set {
-            let (key, value) = setting.split_once('=').context("--set takes KEY=VALUE")?;
-            // Text needs no quotation marks here, unlike in the file.
-            lines += &format!("{key} = {}\n", value.parse().unwrap_or_else(|_| Value::from(value)));
-        }
+        lines += &assignments(&self.set)?;
         let settings =
             toml::from_str(&lines).map_err(|error| anyhow::anyhow!("{}", error.message()))?;
         Ok([(system.to_owned(), settings)].into())

@@ -1,0 +1,109 @@
+//! Cardinal's settings, under Cardinal's names and with its defaults.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+
+/// Declares a table of settings, each with its default.
+macro_rules! tables {
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty = $default:expr,)* })*) => {$(
+        #[derive(Debug, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name {
+            $($(#[$meta])* pub(crate) $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+    )*};
+}
+
+tables! {
+    Settings {
+        /// The one in which prices are compared, or else the first in the file.
+        currency: Option<String> = None,
+        price_comparison_procurement_methods: Names = Names::default(),
+        no_price_comparison_procurement_methods: Names = Names::default(),
+        exclusions: Exclusions = Exclusions::default(),
+        #[serde(rename = "R003")]
+        short_period: ShortPeriod = ShortPeriod::default(),
+        #[serde(rename = "R018")]
+        single_bid: SingleBid = SingleBid::default(),
+        #[serde(rename = "R024")]
+        close_price: Fence = Fence::default(),
+        #[serde(rename = "R025")]
+        losing_bids: LosingBids = LosingBids::default(),
+        #[serde(rename = "R035")]
+        sole_survivor: SoleSurvivor = SoleSurvivor::default(),
+        #[serde(rename = "R038")]
+        disqualifications: Disqualifications = Disqualifications::default(),
+        #[serde(rename = "R048")]
+        variety: Variety = Variety::default(),
+        #[serde(rename = "R058")]
+        discount: Fence = Fence::default(),
+    }
+    Exclusions {
+        procurement_method_details: Names = Names::default(),
+    }
+    ShortPeriod {
+        threshold: u32 = 15,
+        procurement_methods: Names = Names::default(),
+        procurement_method_details: BTreeMap<String, u32> = BTreeMap::new(),
+    }
+    SingleBid {
+        procurement_methods: Names = "open|selective".to_owned().into(),
+    }
+    Fence {
+        threshold: Option<f64> = None,
+    }
+    LosingBids {
+        percentile: u8 = 75,
+        threshold: Option<f64> = None,
+    }
+    SoleSurvivor {
+        threshold: usize = 1,
+    }
+    Disqualifications {
+        threshold: Option<f64> = None,
+        minimum_submitted_bids: u32 = 2,
+        minimum_contracting_processes: u32 = 2,
+    }
+    Variety {
+        digits: usize = 2,
+        threshold: Option<f64> = None,
+        minimum_contracting_processes: u32 = 20,
+    }
+}
+
+/// Written as `"open|selective"`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "String")]
+pub struct Names(BTreeSet<String>);
+
+impl From<String> for Names {
+    fn from(text: String) -> Self {
+        Self(text.split('|').map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect())
+    }
+}
+
+impl Names {
+    pub(crate) fn has(&self, name: Option<&str>) -> bool {
+        name.is_some_and(|name| self.0.contains(name))
+    }
+
+    /// As a filter, an empty list lets everything through.
+    pub(crate) fn admits(&self, name: Option<&str>) -> bool {
+        self.0.is_empty() || self.has(name)
+    }
+}
+
+impl Settings {
+    /// Prices say nothing where the buyer fixes them.
+    pub(crate) fn compares_prices(&self, method_details: Option<&str>) -> bool {
+        self.price_comparison_procurement_methods.admits(method_details)
+            && !self.no_price_comparison_procurement_methods.has(method_details)
+    }
+}
