@@ -21,6 +21,7 @@ struct Exchange {
     event: Option<Event>,
     calls: Vec<Call>,
     calls_made: u32,
+    now: i64,
 }
 
 /// A role's only way to the outside.
@@ -44,6 +45,7 @@ impl Executor {
     }
 
     pub fn handle(&mut self, event: Event) -> Step {
+        self.context.0.borrow_mut().now = event.at;
         self.context.0.borrow_mut().event = Some(event);
         let mut waker = task::Context::from_waker(Waker::noop());
         self.task.take_if(|task| task.as_mut().poll(&mut waker).is_ready());
@@ -77,6 +79,11 @@ impl Context {
             EventKind::Message => Input::Message(serde_json::from_str(&event.body)?),
             _ => Input::Signal(serde_json::from_str(&event.body)?),
         })
+    }
+
+    /// When the latest event came, in milliseconds since 1970.
+    pub fn now(&self) -> i64 {
+        self.0.borrow().now
     }
 
     async fn event(&self, answers: Option<u32>) -> Event {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use govexe_config::Tables;
 use govexe_core::{
     KeyHash, Money, ProjectId, Role, Text,
     draft::{Draft, Notice, StaleCause, Turn},
@@ -13,7 +14,10 @@ use govexe_tools::{
     rules::{Holder, Person},
 };
 
-use super::composer::{self, ROLE};
+use super::{
+    composer::{self, ROLE},
+    watcher,
+};
 use crate::{cards, conversation::Conversation, halt::Halt};
 
 const RETRY_SECONDS: u32 = 60;
@@ -84,14 +88,22 @@ pub async fn wait_for_turn(
     }
 }
 
-pub async fn follow(talk: &Conversation, mut drafted: Drafted) -> Result<Journey, Halt> {
+pub async fn follow(
+    talk: &Conversation,
+    mut drafted: Drafted,
+    tables: &Tables,
+) -> Result<Journey, Halt> {
     let (project, step) = (drafted.project().clone(), talk.kind(&drafted.draft.transition.kind));
     let mut delayed = false;
+    let mut signatures = Vec::new();
     loop {
         let notice = match talk.signal().await? {
             Signal::Draft(notice) => Some(*notice),
             _ => None,
         };
+        if let Some(Notice::Signed { key, .. }) = notice {
+            signatures.push((key, talk.thread.context.now()));
+        }
         let (news, journey) = match notice {
             Some(Notice::Signed { draft, .. } | Notice::Substituted { draft })
                 if draft.unsigned_places().next().is_some() =>
@@ -115,6 +127,7 @@ pub async fn follow(talk: &Conversation, mut drafted: Drafted) -> Result<Journey
                 let blocks = cards::receipt(talk, &drafted, tx);
                 let card = Card { blocks, receipt: Some(tx), ..Card::default() };
                 talk.thread.post(drafted.signers(), card, false).await?;
+                watcher::review_signatures(talk, &drafted, tables, &signatures).await;
                 continue;
             }
             Some(Notice::Final { .. }) => (say!("final"), Some(Journey::Over)),

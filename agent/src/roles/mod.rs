@@ -11,3 +11,4 @@ pub mod reader;
 pub mod scope;
 pub mod summary;
 pub mod verifier;
+pub mod watcher;

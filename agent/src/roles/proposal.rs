@@ -18,6 +18,7 @@ use super::{
     courier::{self, Journey},
     dossier::{Dossier, Evidence, Subject},
     verifier::{self, Report},
+    watcher,
 };
 use crate::{
     cards,
@@ -53,7 +54,8 @@ pub async fn propose(
         let justification = proposal.justified.clone().filter(|_| report.needs_reason());
         let justification = justification.map(|(_, justification)| justification);
         if let Some(drafted) = composer::draft(talk, &dossier, &report, justification).await? {
-            if courier::follow(talk, drafted).await? == Journey::Over {
+            watcher::review(talk, &dossier, &drafted).await;
+            if courier::follow(talk, drafted, &dossier.rules.tables).await? == Journey::Over {
                 return Ok(());
             }
         }

@@ -18,6 +18,9 @@ pub struct Service {
     pub language: Language,
     /// Printed on every receipt.
     pub complaints: Text,
+    /// Who gets the Watcher's flags.
+    #[serde(default = "auditors")]
+    pub alerts: Vec<Role>,
     pub deadlines: Deadlines,
 }
 
@@ -34,4 +37,8 @@ pub struct Deadlines {
     pub suspension_days: u16,
     /// Who gets the reminders.
     pub remind: Vec<Role>,
+}
+
+fn auditors() -> Vec<Role> {
+    "auditor".parse().into_iter().collect()
 }

@@ -37,3 +37,4 @@ pub mod evidence;
 pub mod model;
 pub mod reader;
 pub mod rules;
+pub mod watch;

@@ -46,8 +46,12 @@ fn service(folder: &Folder, report: &mut Report) {
         report.error("service.prefix", "the prefix must be 1 to 8 capital letters".to_owned());
     }
     let roles = &folder.configuration.states.roles;
-    for role in service.deadlines.remind.iter().filter(|role| !roles.contains_key(*role)) {
-        report.error("service.deadlines.remind", format!("states.toml has no role {role}"));
+    for (key, named) in
+        [("deadlines.remind", &service.deadlines.remind), ("alerts", &service.alerts)]
+    {
+        for role in named.iter().filter(|role| !roles.contains_key(*role)) {
+            report.error(format!("service.{key}"), format!("states.toml has no role {role}"));
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the anchored records say: the read model behind accounts, history and search.
 
+mod awards;
 mod projection;
 mod search;
 

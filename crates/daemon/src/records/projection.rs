@@ -3,14 +3,15 @@
 use govexe_core::{
     Digest, EvidenceHash, ProjectState, TxHash,
     evidence::{Manifest, Nature},
-    record::{Annex, Record},
+    record::{Annex, Effect, Record},
     rules::CONTINUE,
 };
 use govexe_store::EvidenceError;
+use govexe_tools::watch::{Award, budget_share};
 use serde::{Deserialize, Serialize};
 use sqlx::types::{Json, Text};
 
-use super::{Records, search};
+use super::{Records, awards, search};
 
 const BATCH: i64 = 500;
 
@@ -25,6 +26,8 @@ struct Row {
     continues: Option<TxHash>,
     keys: Vec<search::Key>,
     invoices: Vec<search::PaidInvoice>,
+    awarded: Vec<awards::Indexed>,
+    budget_share: Option<i32>,
 }
 
 impl Records {
@@ -63,7 +66,13 @@ impl Records {
         let Some((record, annex)) = self.attested(state).await? else { return Ok(row) };
         let items = super::whole_items(&record, annex.as_ref());
         let title = items.iter().find_map(|it| it.get("title").or(it.get("corrected_title")));
+        let awarded = if record.effect == Effect::Award { &items[..] } else { &[] };
         Ok(Row {
+            awarded: Award::among(awarded, &state.id, Some(tx))
+                .into_iter()
+                .map(Into::into)
+                .collect(),
+            budget_share: budget_share(awarded),
             title: title.map(|fact| fact.value.to_string()),
             continues: record.cites.filter(|_| record.kind.as_str() == CONTINUE),
             keys: items.iter().flat_map(search::keys).collect(),
@@ -122,11 +131,19 @@ impl Records {
                  SELECT new.* FROM set_config('synchronous_commit', 'off', true),
                       ROWS FROM (jsonb_to_recordset($1) AS (
                           tx text, project text, position int, record text, annex text, title text,
-                          continues text, keys jsonb, invoices jsonb)) WITH ORDINALITY AS new
+                          continues text, keys jsonb, invoices jsonb, awarded jsonb,
+                          budget_share int)) WITH ORDINALITY AS new
                  JOIN transactions USING (tx) FOR KEY SHARE OF transactions
              ), copied AS (
                  INSERT INTO records SELECT tx, project, position, record, annex, title, continues FROM new
                  ON CONFLICT DO NOTHING
+             ), awarded AS (
+                 INSERT INTO awards SELECT tx, supplier, day, award
+                 FROM new, jsonb_to_recordset(awarded) AS it (supplier text, day int, award jsonb)
+                 ON CONFLICT DO NOTHING
+             ), compared AS (
+                 INSERT INTO budget_shares (tx, percent) SELECT tx, budget_share FROM new
+                 WHERE budget_share IS NOT NULL ORDER BY ordinality ON CONFLICT DO NOTHING
              ), found AS (
                  INSERT INTO search_keys SELECT project, nature, key, tx
                  FROM new, jsonb_to_recordset(keys) AS it (nature text, key text) ORDER BY ordinality

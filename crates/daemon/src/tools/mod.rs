@@ -8,6 +8,7 @@ mod model;
 mod reader;
 mod rules;
 mod systems;
+mod watch;
 
 use std::time::Duration;
 
@@ -81,6 +82,9 @@ implemented! {
     catalogue::chat::Post => chat::post,
     catalogue::chat::PassOn => chat::pass_on,
     catalogue::chat::SetTimer => chat::set_timer,
+    catalogue::watch::FindPrecedents => watch::precedents,
+    catalogue::watch::ReadClock => watch::clock,
+    catalogue::watch::Raise => watch::raise,
 }
 
 /// The system that `adapter.<system>.fetch` names.

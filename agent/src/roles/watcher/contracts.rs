@@ -1,0 +1,98 @@
+//! Flags on a step under a contract, from its own papers and its project's accounts.
+
+use std::collections::BTreeMap;
+
+use govexe_config::sheets;
+use govexe_core::{
+    Money, Text,
+    accounts::Totals,
+    record::{Effect, Fact},
+};
+use govexe_tools::watch::supplier_key;
+
+use super::{Finding, number};
+use crate::{
+    cards,
+    conversation::Conversation,
+    roles::{dossier::Dossier, items::Item},
+};
+
+const TAX_ID: &str = "supplier_tax_id";
+
+pub fn review(talk: &Conversation, dossier: &Dossier) -> Vec<Finding> {
+    let review = |item: &Item| {
+        let contract = item.text("contract")?;
+        let of_effect = match dossier.rules.step.effect {
+            Effect::Amendment => near_cap(dossier, item, contract),
+            Effect::Advance | Effect::Payment => paid_early(dossier, item, contract),
+            _ => None,
+        };
+        Some([of_effect, other_supplier(talk, dossier, item, contract)])
+    };
+    dossier.items.iter().filter_map(review).flatten().flatten().collect()
+}
+
+/// Past the cap the Verifier asks for a reason, so one who avoids giving it stops just short.
+fn near_cap(dossier: &Dossier, item: &Item, contract: &str) -> Option<Finding> {
+    let (tables, day) = (&dossier.rules.tables, item.value("date")?.as_date()?);
+    let cap = number(tables, "amendment_percent", day)?;
+    let margin = number(tables, "amendment_margin_percent", day)?;
+    let Totals { contracted, amended, .. } = dossier.books.accounts.0.get(contract)?.totals;
+    let Money { amount, currency } = item.value("amount")?.as_money()?;
+    let percent = |points: i32| contracted.cents() * i128::from(points);
+    let near = percent(cap) - percent(margin)..=percent(cap);
+    near.contains(&((amended + amount).cents().abs() * 100)).then(|| {
+        let [total, value] =
+            [amended + amount, contracted].map(|amount| Money { amount, currency });
+        let seen =
+            say!("seen-near-cap", contract = contract, total = total, value = value, cap = cap);
+        Finding("near-cap", seen)
+    })
+}
+
+fn paid_early(dossier: &Dossier, item: &Item, contract: &str) -> Option<Finding> {
+    // An imported contract's date is that of its import.
+    let is_imported = dossier.books.accounts.0.get(contract)?.imported_through.is_some();
+    let signed = dossier.books.awards.get(contract)?.get("date")?.value.as_date()?;
+    let (paid, amount) = (item.value("date")?.as_date()?, item.value("amount")?.as_money()?);
+    (paid < signed && !is_imported).then(|| {
+        let seen = say!(
+            "seen-paid-early",
+            amount = amount,
+            paid = paid,
+            contract = contract,
+            signed = signed
+        );
+        Finding("paid-early", seen)
+    })
+}
+
+/// By tax id alone, since one firm's name is spelt in many ways.
+fn other_supplier(
+    talk: &Conversation,
+    dossier: &Dossier,
+    item: &Item,
+    contract: &str,
+) -> Option<Finding> {
+    let papers = item.sheets.iter().filter(|sheet| sheet.name != sheets::HISTORY);
+    let stated = papers.filter_map(|sheet| sheet.facts.get(TAX_ID));
+    let awarded = dossier.books.awards.get(contract).and_then(|award| award.get(TAX_ID));
+    let mut by_supplier = BTreeMap::<_, (&Fact, bool)>::new();
+    for (fact, is_award) in
+        awarded.map(|it| (it, true)).into_iter().chain(stated.map(|it| (it, false)))
+    {
+        by_supplier.entry(supplier_key(&fact.value.to_string())).or_insert((fact, is_award));
+    }
+    (by_supplier.len() > 1).then(|| {
+        let each = by_supplier.into_values().map(|(fact, is_award)| {
+            let source = if is_award {
+                say!("as-awarded")
+            } else {
+                cards::source(talk, dossier, &fact.source)
+            };
+            say!("supplier-per", id = fact.value.to_string(), source = source)
+        });
+        let seen = say!("seen-other-supplier", contract = contract, each = Text::join(each, "; "));
+        Finding("other-supplier", seen)
+    })
+}
