@@ -71,11 +71,11 @@ impl Intake {
     }
 
     async fn run(&self, folder: &Path) -> Result<Opened, Error> {
-        let Settings { max_seconds: seconds, max_memory_megabytes: megabytes, .. } = self.settings;
+        let seconds = self.settings.max_seconds;
         let mut worker = Worker::start(folder)?;
         let ended = tokio::time::timeout(Duration::from_secs(seconds), worker.0.wait()).await;
         if !ended.map_err(|_| Error::TooSlow { seconds })??.success() {
-            return Err(Error::Crashed { megabytes });
+            return Err(Error::Crashed);
         }
         let output = fs::read(folder.join(OUTPUT)).await?;
         let output: Output = serde_json::from_slice(&output).map_err(std::io::Error::from)?;
@@ -91,7 +91,9 @@ impl Intake {
 impl Worker {
     fn start(folder: &Path) -> std::io::Result<Self> {
         let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-        Command::new(std::env::current_exe()?)
+        // Linux's link still leads to this very program after an upgrade has replaced its file.
+        let linux = cfg!(target_os = "linux");
+        Command::new(if linux { "/proc/self/exe".into() } else { std::env::current_exe()? })
             .arg(SUBCOMMAND)
             .arg(folder)
             .env_clear()

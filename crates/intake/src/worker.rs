@@ -49,7 +49,9 @@ impl Job {
         let ocr = Ocr { language: &self.ocr_language, max_pages: self.settings.max_scanned_pages };
         let contents = match govexe_documents::read(file, ocr, folder) {
             // That it was tampered with matters more than that it no longer opens.
-            Err(Error::Damaged) if signatures.verdict == Verdict::Invalid => Contents::default(),
+            Err(Error::Damaged | Error::Crashed) if signatures.verdict == Verdict::Invalid => {
+                Contents::default()
+            }
             contents => contents?,
         };
         let mut names = Vec::new();

@@ -1,5 +1,7 @@
 //! The check that every value passes, whoever found it: its page must really say so.
 
+use std::collections::BTreeSet;
+
 use govexe_core::{Money, record::Value};
 
 use crate::{
@@ -11,6 +13,7 @@ use crate::{
 const MAX_QUOTE_BYTES: usize = 1_000;
 /// How far from a figure its currency and its words are looked for.
 const REACH_BYTES: usize = 400;
+const MAX_CITED_PAGE_BYTES: usize = 20_000;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Rejection {
@@ -63,6 +66,29 @@ pub fn confirm(
         .chain((method == Method::Model).then_some(Doubt::ChosenByModel))
         .collect();
     Ok(Finding { value, claim, confidence: Confidence::given(&doubts), doubts })
+}
+
+/// The pages that some findings cite. Of a very long one, such as a whole spreadsheet, only as
+/// much around each quote as [`confirm`] looks at.
+pub fn cited(pages: &[Page], findings: &[&Finding]) -> Vec<Page> {
+    let cited = pages.iter().filter_map(|page| {
+        let mut claims = findings.iter().filter(|it| it.claim.page == page.number).peekable();
+        claims.peek()?;
+        if page.text.len() <= MAX_CITED_PAGE_BYTES {
+            return Some(page.clone());
+        }
+        let text = squeeze(&page.text);
+        let stretches = claims.filter_map(|Finding { claim, .. }| {
+            let at = text.find(&claim.quote)?;
+            let end = text.floor_char_boundary(at + claim.quote.len() + REACH_BYTES);
+            Some((text.ceil_char_boundary(at.saturating_sub(REACH_BYTES)), end))
+        });
+        let stretches = stretches.collect::<BTreeSet<_>>();
+        let stretches: Vec<_> =
+            stretches.into_iter().map(|(start, end)| &text[start..end]).collect();
+        Some(Page { number: page.number, text: stretches.join(" … "), scanned: page.scanned })
+    });
+    cited.collect()
 }
 
 impl<'a> Place<'a> {

@@ -16,7 +16,7 @@ mod score;
 mod tax_id;
 mod words;
 
-pub use confirm::{Rejection, confirm};
+pub use confirm::{Rejection, cited, confirm};
 pub use finding::{Claim, Confidence, Doubt, Finding, Method, Page, Reading};
 pub use inquiry::{Inquiry, excerpt};
 pub use notation::{Notation, Unreadable};

@@ -24,16 +24,17 @@ pub enum Error {
         seconds: u64,
     },
     /// The reading process died, as it does when it runs out of memory.
-    Crashed {
-        megabytes: u64,
-    },
+    Crashed,
     /// A fault of the server, such as a program that is not installed.
     Server(String),
 }
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::Server(error.to_string())
+        match error.kind() {
+            std::io::ErrorKind::OutOfMemory => Self::Crashed,
+            _ => Self::Server(error.to_string()),
+        }
     }
 }
 
@@ -74,9 +75,9 @@ impl From<&Error> for Text {
             Error::TooSlow { seconds } => {
                 too_much(seconds.to_string(), "segundos de lectura", "seconds of reading")
             }
-            Error::Crashed { megabytes } => (
-                format!("El archivo está dañado, o leerlo exige más de {megabytes} MB de memoria."),
-                format!("The file is damaged, or reading it takes over {megabytes} MB of memory."),
+            Error::Crashed => (
+                "El archivo está dañado, o leerlo exige más memoria que la permitida.".into(),
+                "The file is damaged, or reading it takes more memory than is allowed.".into(),
             ),
             Error::Server(fault) => (
                 format!("El servidor no pudo leer el archivo. Avise al operador: {fault}"),

@@ -33,8 +33,11 @@ pub(crate) fn run(command: &mut Command) -> Result<String, Error> {
         _ => error.into(),
     })?;
     let complaint = String::from_utf8_lossy(&output.stderr);
+    let lacks_memory = ["memory", "alloc"].iter().any(|word| complaint.contains(word));
     if output.status.success() {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    } else if output.status.code().is_none() || lacks_memory {
+        Err(Error::Crashed)
     } else if complaint.contains("Incorrect password") {
         Err(Error::Password)
     } else if complaint.contains("Failed loading language") {

@@ -16,7 +16,7 @@ const BESIDE_PAGES: [&[u8]; 4] = [b"Annots", b"Tabs", b"Metadata", b"B"];
 
 pub(crate) fn after(end: usize, file: &[u8], last: &Document) -> Changes {
     let (signed, added) = file.split_at(end);
-    if added.trim_ascii().is_empty() {
+    if added.is_empty() {
         return Changes::None;
     }
     let Ok(signed) = Document::load_mem(signed) else { return Changes::Pages };

@@ -78,7 +78,7 @@ impl Report {
         let mut listed = Vec::<&Outcome>::new();
         for outcome in outcomes {
             let repeats = listed.iter().any(|it| it.check.name == outcome.check.name);
-            if outcome.check.light != Light::Green || !repeats {
+            if outcome.detail.is_some() || !repeats {
                 listed.push(outcome);
             }
         }

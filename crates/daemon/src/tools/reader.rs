@@ -5,7 +5,7 @@ use govexe_intake::{
     Opened,
     signature::{Report, Verdict},
 };
-use govexe_reading::{Class, excerpt};
+use govexe_reading::{Class, cited, excerpt};
 use govexe_tools::{
     chat::Attachment,
     model::Locate,
@@ -34,9 +34,9 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
 
     let patterns = published.clone();
     let read = move || anyhow::Ok((patterns.extractor()?.extract(&contents.pages), contents.pages));
-    let (reading, mut pages) = tokio::task::spawn_blocking(read).await??;
+    let (reading, pages) = tokio::task::spawn_blocking(read).await??;
     let for_model = model::may_share(call.services, Locate::NAME).then(|| excerpt(&pages));
-    pages.retain(|page| reading.findings.values().any(|finding| finding.claim.page == page.number));
+    let pages = cited(&pages, &reading.findings.values().collect::<Vec<_>>());
 
     // A document of no known class may be taken for any, if a model is there to read it.
     let mut classes = documents.classes.clone();
@@ -57,7 +57,7 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
     })))
 }
 
-fn signed(report: &Report, class: Option<&Class>) -> Signed {
+pub fn signed(report: &Report, class: Option<&Class>) -> Signed {
     let causes = || Text::join(report.problems.iter().map(Text::from), " ");
     match report.verdict {
         Verdict::Valid => Signed::Valid {

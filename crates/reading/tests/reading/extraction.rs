@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use govexe_reading::Extractor;
+use govexe_reading::{Extractor, Method, cited, confirm};
 
 use crate::{DOCUMENTS, pages};
 
@@ -100,6 +100,20 @@ fn a_contract_in_prose() {
 fn a_date_as_spreadsheets_write_it() {
     for date in ["2026/04/03", "3-abr-26", "03.04.2026", "3/4/2026 00:00:00"] {
         check(&format!("Acta de recepción\nFecha\t{date}"), "reception; date=2026-04-03");
+    }
+}
+
+#[test]
+fn what_is_kept_of_a_very_long_page_confirms_the_same() {
+    let filler = "ítem 1\tm³\t$ 10,00\n".repeat(5_000);
+    let text = format!("CONTRATO\n{filler}Monto: $ 900 (pesos noventa)\n{filler}Fecha: 1/2/2026");
+    let reading = EXTRACTOR.extract(&pages(&text));
+    let kept = cited(&pages(&text), &reading.findings.values().collect::<Vec<_>>());
+    assert!(kept[0].text.len() < 2_000 && reading.findings["amount"].doubts.len() == 1);
+    for (field, finding) in &reading.findings {
+        let schema = &DOCUMENTS.classes["contract"].fields[field];
+        let again = confirm(&finding.claim, Method::Pattern, schema, &kept, &DOCUMENTS.notation);
+        assert_eq!(again.as_ref(), Ok(finding));
     }
 }
 
