@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use govexe_core::{Action, rules::HANDOVER};
 
-use crate::{Finding, Report, Standing, Unproven};
+use crate::{Finding, Report, Unproven};
 
 pub(crate) fn link(report: &mut Report) {
     let steps = report.projects.iter().enumerate().flat_map(|(index, project)| {
@@ -34,7 +34,6 @@ pub(crate) fn link(report: &mut Report) {
                 continue;
             }
         };
-        report.projects[index].steps[0].standing = Standing::Failed;
         report.faults.push(Finding::new(format!("{id} step 1"), tx, problem));
     }
 }

@@ -1,6 +1,12 @@
 //! A journal's hash chain.
 
-use govexe_core::{Digest, journal::Entry};
+use std::collections::BTreeMap;
+
+use govexe_core::{
+    Digest, SessionId,
+    attestation::Attestation,
+    journal::{Entry, Journal},
+};
 
 use crate::lineage::{Problem, require};
 
@@ -16,4 +22,28 @@ pub(crate) fn head(entries: &[Entry]) -> Result<Digest, Problem> {
         head = Digest::of_json(entry).map_err(|error| error.to_string())?;
     }
     Ok(head)
+}
+
+/// The beginnings of journals, as a project's earlier steps anchored them.
+#[derive(Default)]
+pub(crate) struct Attested<'a>(BTreeMap<&'a SessionId, &'a [Entry]>);
+
+impl<'a> Attested<'a> {
+    pub fn add(&mut self, attestation: Option<&'a Attestation>) {
+        if let Some(entries @ [first, ..]) = attestation.map(|it| it.journal.as_slice()) {
+            self.0.insert(&first.session, entries);
+        }
+    }
+
+    pub fn check(&self, Journal { entries }: &Journal) -> Result<(), Problem> {
+        if let Some((session, attested)) =
+            entries.first().and_then(|it| self.0.get_key_value(&it.session))
+        {
+            require!(
+                entries.starts_with(attested),
+                "journal {session} was rewritten after it was attested"
+            );
+        }
+        Ok(())
+    }
 }

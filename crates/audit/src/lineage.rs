@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use govexe_cardano::{Content, OutRef, Transaction};
 use govexe_core::KeyHash;
 use pallas::{
-    codec::minicbor,
-    crypto::hash::Hasher,
-    ledger::primitives::{Nullable, conway},
+    codec::{
+        minicbor::{self, Decode},
+        utils::AnyCbor,
+    },
+    crypto::hash::{Hash, Hasher},
 };
 
 use crate::{History, history::Entry};
@@ -111,12 +113,16 @@ impl Link<'_> {
     }
 }
 
+/// Nothing else is decoded, since a decoder recurses as deep as anyone cares to nest their data.
 fn metadata_is_intact(transaction: &Transaction) -> bool {
-    minicbor::decode::<conway::Tx>(transaction.bytes()).is_ok_and(|tx| {
-        let found = match &tx.auxiliary_data {
-            Nullable::Some(data) => Some(Hasher::<256>::hash(data.raw_cbor())),
-            Nullable::Null | Nullable::Undefined => None,
-        };
-        found == tx.transaction_body.auxiliary_data_hash
+    #[derive(Decode)]
+    #[cbor(map)]
+    struct Body {
+        #[n(7)]
+        metadata_hash: Option<Hash<32>>,
+    }
+    let parts = minicbor::decode::<(Body, AnyCbor, bool, Option<AnyCbor>)>(transaction.bytes());
+    parts.is_ok_and(|(body, _, _, metadata)| {
+        body.metadata_hash == metadata.map(|metadata| Hasher::<256>::hash(metadata.raw_bytes()))
     })
 }

@@ -12,6 +12,8 @@ use govexe_core::{
 use serde::Serialize;
 pub use text::section;
 
+use crate::evidence::Outcome;
+
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Report {
     /// The hash of the deployment file. A pack can be too damaged to tell.
@@ -161,6 +163,14 @@ impl Report {
 
     pub(crate) fn of_fault(fault: Finding) -> Self {
         Self { faults: vec![fault], ..Self::default() }
+    }
+
+    pub(crate) fn note(&mut self, place: &str, tx: TxHash, outcome: Outcome) {
+        let finding = |problem| Finding::new(place, tx, problem);
+        let withheld = |(what, hash)| Withheld { place: place.into(), what, hash };
+        self.faults.extend(outcome.faults.into_iter().map(finding));
+        self.unattested.extend(outcome.unattested.map(finding));
+        self.withheld.extend(outcome.withheld.into_iter().map(withheld));
     }
 
     pub(crate) fn absorb(&mut self, part: Self) {

@@ -1,6 +1,6 @@
 //! The whole verification: the scripts, governance, then every project's steps side by side.
 
-use std::{collections::BTreeMap, io};
+use std::{collections::BTreeSet, io};
 
 use govexe_cardano::Content;
 use govexe_core::{ProjectId, Timestamp};
@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use crate::{
     Audience, Finding, History, Objects, Project, Report, Scope, Standing, Step, Unproven,
-    Withheld,
     evidence::{Examiner, Outcome},
     governance::Governance,
     handover,
+    journal::Attested,
     lineage::{Lineage, lineages},
     objects::Shelf,
     project::{check_blank, check_transition},
@@ -52,12 +52,8 @@ pub(crate) fn verify_for(
     report.projects.sort_by_key(|project| project.id.serial());
     handover::link(&mut report);
 
-    for step in report.projects.iter_mut().flat_map(|project| &mut project.steps) {
-        if !has_foundation {
-            step.standing = Standing::Failed;
-        }
-        report.verified += usize::from(step.standing == Standing::Proven);
-    }
+    grade(&mut report, has_foundation);
+
     report.unproven.push(if history.is_confirmed { Unproven::Provider } else { Unproven::Chain });
     match shelf {
         None => report.unproven.push(Unproven::Evidence),
@@ -69,6 +65,22 @@ pub(crate) fn verify_for(
         }
     }
     Ok(report)
+}
+
+/// Without a sound deployment and governance beneath it, no step is proven.
+fn grade(report: &mut Report, has_foundation: bool) {
+    let named = |findings: &[Finding]| BTreeSet::from_iter(findings.iter().filter_map(|it| it.tx));
+    let (faulty, unattested) = (named(&report.faults), named(&report.unattested));
+    for step in report.projects.iter_mut().flat_map(|project| &mut project.steps) {
+        step.standing = if !has_foundation || faulty.contains(&step.tx) {
+            Standing::Failed
+        } else if unattested.contains(&step.tx) {
+            Standing::Unattested
+        } else {
+            report.verified += 1;
+            Standing::Proven
+        };
+    }
 }
 
 /// The files that no step names yet, such as each project's last journal.
@@ -92,48 +104,19 @@ fn verify_project(
     let checked = (1..lineage.links.len())
         .into_par_iter()
         .map(|it| verify_step(lineage, it, governance, shelf));
-    let mut steps: Vec<Step> = Vec::new();
-    let mut attested = BTreeMap::new();
-    for (position, (step, mut outcome)) in (1..).zip(checked.collect::<Vec<_>>()) {
-        // A finished journal must begin as it stood when an earlier step was sealed.
-        for journal in &outcome.pinned {
-            let session = &journal.entries[0].session;
-            let earlier =
-                attested.get(session).and_then(|&it: &usize| steps[it].attestation.as_ref());
-            if earlier.is_some_and(|earlier| !journal.entries.starts_with(&earlier.journal)) {
-                outcome
-                    .faults
-                    .push(format!("journal {session} was rewritten after it was attested"));
-            }
-        }
-        let (place, tx) = (format!("{id} step {position}"), lineage.links[position].entry.id());
-        let standing = match (&outcome.faults[..], &outcome.unattested) {
-            ([], None) => Standing::Proven,
-            ([], Some(_)) => Standing::Unattested,
-            _ => Standing::Failed,
-        };
-        report
-            .faults
-            .extend(outcome.faults.iter().map(|problem| Finding::new(&place, tx, problem)));
-        report.unattested.extend(outcome.unattested.map(|why| Finding::new(&place, tx, why)));
-        let withheld = outcome.withheld.into_iter();
-        report.withheld.extend(withheld.map(|(what, hash)| Withheld {
-            place: place.clone(),
-            what,
-            hash,
-        }));
-        if let Some(step) = step {
-            let first =
-                step.attestation.as_ref().and_then(|attestation| attestation.journal.first());
-            attested.extend(first.map(|entry| (entry.session.clone(), steps.len())));
-            steps.push(Step { standing, ..step });
-        }
+    let (steps, outcomes): (Vec<_>, Vec<_>) = checked.unzip();
+    let mut attested = Attested::default();
+    for (position, (step, mut outcome)) in (1..).zip(steps.iter().zip(outcomes)) {
+        outcome.faults.extend(outcome.pinned.iter().filter_map(|it| attested.check(it).err()));
+        attested.add(step.as_ref().and_then(|step| step.attestation.as_ref()));
+        report.note(&format!("{id} step {position}"), lineage.links[position].entry.id(), outcome);
     }
 
     match lineage.links.get(1) {
         None => report.blanks.push(id),
         Some(create) => {
-            let continues = create.entry.continues();
+            let (continues, steps) =
+                (create.entry.continues(), steps.into_iter().flatten().collect());
             report.projects.push(Project { id, continues, continued_by: None, steps });
         }
     }

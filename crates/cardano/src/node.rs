@@ -181,7 +181,10 @@ impl From<Status> for NodeError {
     fn from(status: Status) -> Self {
         let cause = root_cause(&status).unwrap_or_else(|| status.message().into());
         let detail = format!("{cause} ({:?})", status.code());
+        // A gateway's own error page is not gRPC, and tonic gives its HTTP status only as text.
+        let is_gate = ["status: 401", "status: 403"].iter().any(|it| status.message().contains(it));
         match status.code() {
+            Code::Internal if is_gate => Self::Denied,
             Code::Unauthenticated | Code::PermissionDenied => Self::Denied,
             Code::Unimplemented | Code::InvalidArgument | Code::OutOfRange => {
                 Self::Unexpected(detail)

@@ -57,8 +57,7 @@ impl<'a> Ledgers<'a> {
     fn steps_of(&self, project: &ProjectId) -> impl Iterator<Item = &'a Step> + use<'a> {
         let earlier = |project: &&Project| self.predecessors.get(&project.id).copied();
         let line = std::iter::successors(self.projects.get(project).copied(), earlier);
-        let line: Vec<_> = line.take(self.projects.len()).collect();
-        line.into_iter().rev().flat_map(|project| &project.steps)
+        Vec::from_iter(line).into_iter().rev().flat_map(|project| &project.steps)
     }
 
     fn history(&self, steps: impl Iterator<Item = &'a Step>) -> Result<History, Stop> {

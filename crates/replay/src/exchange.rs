@@ -46,13 +46,21 @@ impl Exchange<'_> {
     }
 
     pub fn input<T: Tool>(&self) -> Result<T, Stop> {
-        serde_json::from_str(self.input.get()).map_err(|error| self.differs(error))
+        serde_json::from_str(self.input.get()).map_err(|error| self.outdated(&error))
     }
 
     /// Absent if the call failed, or was still open.
     pub fn answer<T: Tool>(&self) -> Result<Option<T::Output>, Stop> {
         let answer = self.answer.map(|answer| serde_json::from_str(answer.get()));
-        answer.transpose().map_err(|error| self.differs(error))
+        answer.transpose().map_err(|error| self.outdated(&error))
+    }
+
+    /// The component did read it, so the tool has changed since.
+    fn outdated(&self, error: &serde_json::Error) -> Stop {
+        Stop::Skipped(format!(
+            "use the release that made it, since {} has changed: {error}",
+            self.tool
+        ))
     }
 
     pub fn differs(&self, how: impl std::fmt::Display) -> Stop {

@@ -66,9 +66,9 @@ impl<'a> Replayer<'a> {
             self.run(&journal)?;
             let exchanges = exchange::all_in(&journal)?;
             let rules = rules[&attestation.configuration].as_ref().map_err(Stop::clone)?;
-            sealed::check_outputs(&exchanges, step, attestation, self.source)?;
             let last_round = sealed::check_rules(&exchanges, step, attestation, rules)?;
-            ledgers.check_answers(last_round, step)
+            ledgers.check_answers(last_round, step)?;
+            sealed::check_outputs(&exchanges, step, attestation, self.source)
         };
         for ((step, _), outcome) in
             steps.iter().zip(steps.par_iter().map(repeat).collect::<Vec<_>>())

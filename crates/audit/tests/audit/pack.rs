@@ -7,6 +7,7 @@ use std::{
 
 use govexe_audit::{Audience, Pack, PackError, Report, Unproven, pack};
 use govexe_core::{Digest, ProjectId, TxHash, canonical_json};
+use pallas::{codec::minicbor, ledger::primitives::conway};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use zip::{CompressionMethod::Stored, ZipArchive, ZipWriter, write::SimpleFileOptions};
@@ -186,7 +187,9 @@ async fn a_pack_from_a_look_alike_deployment_is_caught_by_the_real_file_or_the_c
         &["deployment.json", "not the deployment"],
     );
     pack.confirm(&real.provider()).await.unwrap();
-    fault(&pack.verify(None).unwrap(), &["not on the chain"]);
+    let report = pack.verify(None).unwrap();
+    fault(&report, &["not on the chain"]);
+    assert_eq!(report.verified, 0);
 }
 
 #[tokio::test]
@@ -210,4 +213,12 @@ async fn what_is_no_pack_or_past_the_limits_is_refused_at_once() {
     let deep = Members::of(&world, &world.project, Audience::Public)
         .with(&member(last.id()), Some(replaced(last.bytes(), b"\x68transfer", &nested)));
     fault(&deep.reindexed(|_| ()).report(), &[&last.id().to_string()]);
+
+    // The id does not cover the redeemers, so this one is still the signed transaction.
+    let tx = minicbor::decode::<conway::Tx>(last.bytes()).unwrap();
+    let redeemers = tx.transaction_witness_set.redeemer.as_ref().unwrap().raw_cbor();
+    let nested = [&[0xa1, 0x82, 0, 0, 0x82][..], &[0x81; 15_000], &[0, 0x82, 0, 0]].concat();
+    let deep = Members::of(&world, &world.project, Audience::Public)
+        .with(&member(last.id()), Some(replaced(last.bytes(), redeemers, &nested)));
+    sound(&deep.reindexed(|_| ()).report(), 4);
 }
