@@ -51,9 +51,8 @@ pub fn status(
     blocks
 }
 
-pub fn accounts(project: &Summary, books: &Books, as_of: Option<Date>) -> Vec<Block> {
-    let mut blocks = vec![title(project)];
-    blocks.extend(as_of.map(|date| Block::Line(say!("as-of", date = date))));
+pub fn accounts(books: &Books, as_of: Option<Date>) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(as_of.map(|date| Block::Line(say!("as-of", date = date))));
     blocks.extend(books.accounts.0.is_empty().then(|| Block::Line(say!("no-contracts"))));
     for (contract, account) in &books.accounts.0 {
         blocks.push(Block::Line(say!(
@@ -75,30 +74,27 @@ pub fn accounts(project: &Summary, books: &Books, as_of: Option<Date>) -> Vec<Bl
 
 pub fn history(talk: &Conversation, project: &Summary, steps: &[StepSummary]) -> Vec<Block> {
     let mut blocks = vec![title(project)];
-    let earlier = steps.first().map(|first| first.step - 1).filter(|count| *count > 0);
+    let earlier = steps.first().map(|first| first.cite.step - 1).filter(|count| *count > 0);
     blocks.extend(earlier.map(|count| Block::Line(say!("earlier-steps", count = count))));
-    for step in steps {
-        let what =
-            [talk.kind(&step.kind)].into_iter().chain(step.amounts.iter().map(Phrase::phrase));
-        let act = step.date.map_or_else(|| say!("unattested"), |date| say!("act-of", date = date));
-        let signers = step.signers.join(", ");
+    for StepSummary { cite, act, date, amounts, signers, despite_warning, justification, .. } in
+        steps
+    {
+        let what = [talk.kind(&cite.kind)].into_iter().chain(amounts.iter().map(Phrase::phrase));
+        let dated = date.map_or_else(|| say!("unattested"), |date| say!("act-of", date = date));
         let note = say!(
             "step-note",
-            act = act,
-            anchored = step.anchored,
-            signers = signers,
-            tx = step.tx.short()
+            act = Text::join([dated].into_iter().chain(act.iter().map(Phrase::phrase)), ", "),
+            anchored = cite.anchored,
+            signers = signers.join(", "),
+            tx = cite.tx.to_string()
         );
-        blocks.push(Block::Fact {
-            label: step.step.phrase(),
-            value: Text::join(what, " · "),
-            note: Some(note),
-        });
-        blocks.extend(
-            step.justification
-                .iter()
-                .map(|it| fact(Text::default(), say!("despite-warning", reason = it))),
-        );
+        let (label, value) = (cite.step.phrase(), Text::join(what, " · "));
+        blocks.push(Block::Fact { label, value, note: Some(note) });
+        let warned = match justification {
+            Some(reason) => Some(say!("despite-warning", reason = reason)),
+            None => despite_warning.then(|| say!("despite-withheld")),
+        };
+        blocks.extend(warned.map(|text| fact(Text::default(), text)));
     }
     blocks
 }
@@ -162,11 +158,11 @@ pub fn reminder(Reminder { project, title, about, .. }: &Reminder) -> Card {
     Card { blocks: vec![heading, Block::Line(line)], ..Card::default() }
 }
 
-fn title(project: &Summary) -> Block {
+pub fn title(project: &Summary) -> Block {
     Block::Title(Text::join([project.id.phrase(), project.title.phrase()], " · "))
 }
 
-fn standing(project: &Summary) -> Text {
+pub(super) fn standing(project: &Summary) -> Text {
     Text::join([project.stage.label(), say!(&format!("status-{}", project.status))], ", ")
 }
 
@@ -182,7 +178,7 @@ fn contract_state(account: &Account) -> Text {
     Text::join([state].into_iter().chain(extended), ", ")
 }
 
-fn figures(
+pub(super) fn figures(
     totals: &Totals,
     currency: Currency,
     shown: impl Fn(&str, Amount) -> bool,
@@ -201,6 +197,6 @@ fn more(total: u32, shown: usize) -> Option<Block> {
     (count > 0).then(|| Block::Line(say!("and-more", count = count)))
 }
 
-fn fact(label: Text, value: Text) -> Block {
+pub(super) fn fact(label: Text, value: Text) -> Block {
     Block::Fact { label, value, note: None }
 }

@@ -16,6 +16,7 @@ pub fn help(talk: &Conversation) -> Vec<Block> {
         say!("help-create"),
         say!("help-facts"),
         say!("help-ask"),
+        say!("help-audit"),
         say!("help-refuse"),
         say!("help-steps", steps = steps),
     ];
@@ -24,6 +25,10 @@ pub fn help(talk: &Conversation) -> Vec<Block> {
 
 pub fn how_to_ask(talk: &Conversation, kind: &Kind) -> Text {
     say!("how-to-ask", step = talk.kind(kind), command = command(talk, kind))
+}
+
+pub fn one_at_a_time(talk: &Conversation, kinds: &[Kind]) -> Text {
+    say!("one-at-a-time", commands = Text::join(kinds.iter().map(|kind| command(talk, kind)), "; "))
 }
 
 /// The shortest way to ask for a kind of step.
@@ -51,6 +56,9 @@ pub fn illegal(talk: &Conversation, wish: &Wish, position: &Position) -> Vec<Blo
         None => say!("illegal-create", step = step),
         Some((_, state)) => {
             let key = match state.status {
+                Status::Active if wish.kind.is_none() && wish.to == Some(state.stage) => {
+                    "already-there"
+                }
                 Status::Active => "illegal-active",
                 Status::Suspended => "illegal-suspended",
                 Status::Closed => "illegal-closed",

@@ -3,7 +3,10 @@
 use govexe_core::{Date, Kind, Language, ProjectId, Stage};
 use govexe_tools::rules::{KindWords, Service};
 
-use super::tokens::{self, ARROW, Match, Phrases, Token};
+use super::{
+    questions::{self, Question},
+    tokens::{self, ARROW, Match, Phrases, Token},
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Intent {
@@ -13,9 +16,12 @@ pub enum Intent {
     Accounts {
         as_of: Option<Date>,
     },
+    Question(Question),
     Search,
     Pending,
     Propose(Wish),
+    /// Asks for more than one step. Each needs its own evidence and signatures.
+    Several(Vec<Kind>),
     Refuse,
     Cancel,
     /// Asks the agent to sign, which it cannot.
@@ -132,7 +138,13 @@ impl Utterance {
             rest,
         };
         let one_project = utterance.take_project();
-        utterance.intent = utterance.interpret(service, is_question || !one_project);
+        utterance.drop_denied_figure();
+        let question =
+            one_project.then(|| questions::recognize(&mut utterance, service, is_question));
+        utterance.intent = match question.flatten() {
+            Some(question) => Intent::Question(question),
+            None => utterance.interpret(service, is_question || !one_project),
+        };
         utterance
     }
 
@@ -143,10 +155,13 @@ impl Utterance {
 
     /// The id, or else the words that may name a project.
     pub fn subject(&self) -> String {
-        self.project.clone().unwrap_or_else(|| {
-            let words = self.rest.iter().filter(|token| !token.is_among(FILLERS));
-            words.map(|token| token.raw.as_str()).collect::<Vec<_>>().join(" ")
-        })
+        self.project.clone().unwrap_or_else(|| self.unread())
+    }
+
+    /// The words that nothing was made of.
+    pub fn unread(&self) -> String {
+        let words = self.rest.iter().filter(|token| !token.is_among(FILLERS));
+        words.map(|token| token.raw.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     fn interpret(&mut self, service: &Service, unsure: bool) -> Intent {
@@ -172,7 +187,12 @@ impl Utterance {
         // "sí" and "si" fold to one word: at the start it may be a yes, and it is still no order.
         let unsure = unsure || DOUBT.find(&self.rest).is_some();
         if self.note(asks) && !unsure && (kind.is_some() || to.is_some()) {
-            Intent::Propose(Wish { kind, from, to })
+            let kinds = self.steps_asked(service, kind.clone());
+            if kinds.len() > 1 {
+                Intent::Several(kinds)
+            } else {
+                Intent::Propose(Wish { kind, from, to })
+            }
         } else if kind.is_none() && self.note(command.map(|(at, _)| at)) {
             Intent::Acknowledge
         } else {
@@ -214,6 +234,28 @@ impl Utterance {
         let found =
             each.filter_map(|(kind, it)| Some((tokens::find(&self.rest, words(it).iter())?, kind)));
         found.min_by_key(|(at, _)| at.rank()).map(|(at, kind)| (at, kind.clone()))
+    }
+
+    /// The first step, and any other that has a verb of its own.
+    fn steps_asked(&self, service: &Service, first: Option<Kind>) -> Vec<Kind> {
+        let mut kinds = Vec::from_iter(first);
+        let mut rest = self.clone();
+        while let Some((at, kind)) = rest.kind(service, |kind| &kind.verbs) {
+            rest.rest.drain(..at.end());
+            if !kinds.contains(&kind) {
+                kinds.push(kind);
+            }
+        }
+        kinds
+    }
+
+    /// In "era 100 y no 1000", the denial is of the figure and not of the request.
+    fn drop_denied_figure(&mut self) {
+        let denies =
+            |it: &[Token]| it[0].is_among("y and") && it[1].is_among("no not") && it[2].has_digit();
+        if let Some(at) = self.rest.windows(3).position(denies) {
+            self.rest.drain(at..at + 3);
+        }
     }
 
     /// Takes a project's id or, after an article, its serial. False if it names several.

@@ -4,7 +4,7 @@ use govexe_tools::rules::{KindWords, Person, Service};
 
 use super::*;
 
-fn shipped() -> (Configuration, Service) {
+pub(super) fn shipped() -> (Configuration, Service) {
     let read = |name| {
         let path = format!("{}/../config/entre-rios/{name}.toml", env!("CARGO_MANIFEST_DIR"));
         (name, std::fs::read_to_string(path).unwrap())
@@ -53,7 +53,7 @@ fn understood(text: &str, (configuration, service): &(Configuration, Service)) -
         Intent::Status | Intent::Search | Intent::History | Intent::Accounts { .. } => {
             parts.extend([format!("{:?}", utterance.intent), utterance.subject()]);
         }
-        other => parts.push(format!("{other:?}").split(' ').next().unwrap().into()),
+        other => parts.push(format!("{other:?}").split([' ', '(']).next().unwrap().into()),
     }
     parts.extend(utterance.reason.map(|reason| format!("({reason})")));
     parts.join(" ").trim().to_owned()
@@ -105,6 +105,11 @@ fn proposals_are_understood_with_their_facts() {
         ),
         ("propose advance payment for ER-2026-0007", "advance_payment ER-2026-0007"),
         ("dale, cerrá la 0007", "closure 0007"),
+        ("pagá el anticipo de la 0007", "advance_payment 0007"),
+        (
+            "me equivoqué en la 0007, el certificado 2 era 1.500,00 y no 15.000,00",
+            "correction 0007 certificate=2 corrected_amount=ARS 1500.00",
+        ),
     ]);
 }
 
@@ -130,6 +135,7 @@ fn what_is_not_an_order_never_proposes() {
         ("si llueve, suspendé la 0007", "Unclear"),
         ("suspend ER-2026-0007 and ER-2026-0008", "Unclear"),
         ("el certificado de la 0007", "Unclear"),
+        ("hacé la definitiva de la 0007 y cerrala", "Several"),
         ("ok, listo 👍", "Acknowledge"),
         ("firmalo vos, dale", "SignForMe"),
         ("no firmo la 0007 porque falta el acto", "Refuse (falta el acto)"),

@@ -1,22 +1,27 @@
 //! The Auditor: answers from the index. It prepares nothing, and every figure is a query's.
 
+mod questions;
+
 use govexe_config::System;
 use govexe_core::{
-    Date, ProjectId,
+    Date, ProjectId, Text,
     adapter::{Answer, Query},
     catalogue::{AgentRole, Failure},
 };
 use govexe_tools::{
-    audit::{Books, FindProjects, ListDrafts, ListSteps, ReadBooks},
+    audit::{Books, FindProjects, ListDrafts, ListSteps, MAX_ROWS, ReadBooks},
     chat::Block,
     reader::Fetch,
     rules::LegalTransitions,
 };
 
+pub use self::questions::answer;
 use super::clerk;
 use crate::{cards, conversation::Conversation, halt::Halt, language::Utterance};
 
 const ROLE: AgentRole = AgentRole::Auditor;
+/// The most steps that one message lists.
+const LONGEST_HISTORY: u32 = 300;
 
 pub async fn status(talk: &Conversation, utterance: &Utterance) -> Result<Vec<Block>, Halt> {
     let subject = utterance.subject();
@@ -49,7 +54,16 @@ async fn unsigned_create(
 
 pub async fn history(talk: &Conversation, utterance: &Utterance) -> Result<Vec<Block>, Halt> {
     let project = clerk::project(talk, utterance.subject()).await?;
-    let steps = talk.call(ROLE, ListSteps { project: project.id.clone() }).await?;
+    let from = |skip| talk.call(ROLE, ListSteps { project: Some(project.id.clone()), skip });
+    let mut page = from(0).await?;
+    let skipped = page.total.saturating_sub(LONGEST_HISTORY);
+    if skipped > 0 {
+        page = from(skipped).await?;
+    }
+    let mut steps = page.rows;
+    for skip in (skipped..page.total).step_by(MAX_ROWS).skip(1) {
+        steps.extend(from(skip).await?.rows);
+    }
     Ok(cards::history(talk, &project, &steps))
 }
 
@@ -59,7 +73,20 @@ pub async fn accounts(
     as_of: Option<Date>,
 ) -> Result<Vec<Block>, Halt> {
     let project = clerk::project(talk, utterance.subject()).await?;
-    Ok(cards::accounts(&project, &books(talk, &project.id, as_of).await?, as_of))
+    Ok([vec![cards::title(&project)], figures_of(talk, &project.id, as_of).await?].concat())
+}
+
+/// A project's accounts, and the entry up to which they count.
+async fn figures_of(
+    talk: &Conversation,
+    project: &ProjectId,
+    as_of: Option<Date>,
+) -> Result<Vec<Block>, Halt> {
+    let position = talk.call(ROLE, LegalTransitions { project: Some(project.clone()) }).await?;
+    let mut blocks = cards::accounts(&books(talk, project, as_of).await?, as_of);
+    let through = position.state.map(|(tx, _)| say!("through-entry", tx = tx.to_string()));
+    blocks.extend(through.map(|value| Block::Fact { label: Text::default(), value, note: None }));
+    Ok(blocks)
 }
 
 pub async fn pending(talk: &Conversation) -> Result<Vec<Block>, Halt> {

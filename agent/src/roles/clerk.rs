@@ -63,6 +63,9 @@ async fn act(talk: &Conversation, message: Message, utterance: Utterance) -> Res
         Intent::Status => auditor::status(talk, &utterance).await?,
         Intent::History => auditor::history(talk, &utterance).await?,
         Intent::Accounts { as_of } => auditor::accounts(talk, &utterance, *as_of).await?,
+        Intent::Question(asked) => {
+            auditor::answer(talk, asked.clone(), &utterance, &message).await?
+        }
         Intent::Search => auditor::search(talk, &utterance).await?,
         Intent::Pending => auditor::pending(talk).await?,
         Intent::Refuse => line(refuse(talk, &utterance).await?),
@@ -75,6 +78,7 @@ async fn act(talk: &Conversation, message: Message, utterance: Utterance) -> Res
             vec![Block::Line(say!("person-called")), Block::Line(talk.service.complaints.clone())]
         }
         Intent::Help => cards::help(talk),
+        Intent::Several(kinds) => line(cards::one_at_a_time(talk, kinds)),
         Intent::Cancel => line(say!("nothing-to-cancel")),
         Intent::Acknowledge => line(say!("acknowledged")),
         Intent::Negated => line(say!("negated")),

@@ -77,6 +77,7 @@ pub async fn draft(
     let draft: Draft = match talk.call(ROLE, compose).await? {
         Composed::Draft(draft) => *draft,
         Composed::Stale => return Ok(None),
+        Composed::Held => return Err(Halt::because(say!("project-held", project = project))),
     };
 
     let drafted = Drafted { draft, holders, amounts, title: dossier.title().to_owned() };

@@ -39,6 +39,7 @@ impl Daemon {
         let services =
             Services::open(home, settings, pool.clone(), chain.node.clone(), Digest::of(component));
         let services = Arc::new(services.await?);
+        let public = api::audit::public_server(services.clone()).await?;
         services.store.put(component).await?;
         let host = Arc::new(Tools(services.clone()));
         let harness = Harness::new(host, Runtime::new()?, pool, services.store.clone(), limits);
@@ -60,6 +61,10 @@ impl Daemon {
         daemon.spawn(load_sources);
         daemon.spawn(reminders::send_hourly);
         daemon.spawn(api::admin::watch_wallet);
+        daemon.spawn(crate::reconcile::in_the_background);
+        if let Some(server) = public {
+            daemon.spawn(|_| server);
+        }
         daemon.serve(listener)?;
         Ok(daemon)
     }

@@ -18,7 +18,7 @@ use govexe_tools::chat::{Block, Card};
 use crate::{Services, chat::OPERATOR, tools};
 
 /// The gate trusts an index that was level with the node this recently.
-const MAX_LAG: Duration = Duration::from_secs(120);
+pub(crate) const MAX_LAG: Duration = Duration::from_secs(120);
 
 pub(crate) struct Tools(pub Arc<Services>);
 

@@ -22,6 +22,7 @@ pub struct Settings {
     pub limits: govexe_harness::Limits,
     pub reader: govexe_intake::Settings,
     pub models: govexe_llm::Settings,
+    pub audit: crate::AuditSettings,
 }
 
 impl Default for Settings {
@@ -34,6 +35,7 @@ impl Default for Settings {
             limits: Default::default(),
             reader: Default::default(),
             models: Default::default(),
+            audit: Default::default(),
         }
     }
 }

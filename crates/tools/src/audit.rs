@@ -1,13 +1,17 @@
 //! `audit.query`: read-only questions to the index. They return totals and matches.
 
+mod questions;
+
 use std::collections::BTreeMap;
 
 use govexe_core::{
-    Action, Date, Kind, Money, ProjectId, Role, SessionId, Stage, Status, TxHash,
+    Date, Kind, ProjectId, Role, SessionId, Stage, Status, TxHash,
     accounts::{Accounts, AnchoredItem, History, HistoryError, ItemRef},
     draft::Progress,
     record::Facts,
 };
+
+pub use self::questions::*;
 
 /// The most rows that a query returns.
 pub const MAX_ROWS: usize = 30;
@@ -66,25 +70,6 @@ wire! {
         pub item: AnchoredItem,
     }
 
-    /// The latest steps of a project, oldest first.
-    pub struct ListSteps {
-        pub project: ProjectId,
-    }
-
-    pub struct StepSummary {
-        /// From 1, across handovers.
-        pub step: i32,
-        pub tx: TxHash,
-        pub action: Action,
-        pub kind: Kind,
-        /// The act's own date. Absent for an unattested step.
-        pub date: Option<Date>,
-        pub anchored: Date,
-        pub amounts: Vec<Money>,
-        pub signers: Vec<String>,
-        pub justification: Option<String>,
-    }
-
     /// Another contract under which this supplier's invoice was paid.
     pub struct FindInvoice {
         pub project: ProjectId,
@@ -130,6 +115,5 @@ impl Books {
 tool!(FindProjects => Found, "audit.query.projects", Read, [Clerk, Auditor]);
 tool!(ReadBooks => Books, "audit.query.books", Read, [Verifier, Auditor]);
 tool!(FindItems => Vec<FoundItem>, "audit.query.items", Read, [Verifier]);
-tool!(ListSteps => Vec<StepSummary>, "audit.query.steps", Read, [Auditor]);
 tool!(FindInvoice => Option<String>, "audit.query.invoice", Read, [Verifier]);
 tool!(ListDrafts => Vec<PendingDraft>, "audit.query.drafts", Read, [Clerk, Auditor]);

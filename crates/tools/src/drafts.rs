@@ -30,6 +30,8 @@ wire! {
         Draft(Box<Draft>),
         /// The project or the rules moved, or the turn was lost, since they were checked.
         Stale,
+        /// Reconciliation has put the project on hold.
+        Held,
     }
 
     /// Has the operator's key sign a draft that its quorums have signed, and sends it.

@@ -1,8 +1,10 @@
 //! The daemon's own HTTP interface, for commands run by whoever can read its data folder.
 
 pub mod admin;
+pub(crate) mod audit;
 pub mod chat;
 mod drafts;
+mod holds;
 
 use std::sync::Arc;
 
@@ -24,8 +26,10 @@ pub(crate) fn router(services: Arc<Services>, token: &str) -> Router {
     let expected = Digest::of(format!("Bearer {token}").as_bytes());
     Router::new()
         .merge(admin::routes())
+        .merge(audit::routes())
         .merge(chat::routes())
         .merge(drafts::routes())
+        .merge(holds::routes())
         .layer(middleware::from_fn_with_state(expected, authenticate))
         .with_state(services)
 }

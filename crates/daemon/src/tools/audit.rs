@@ -1,20 +1,16 @@
 //! `audit.query`: read-only questions about anchored records and open drafts.
 
-use govexe_core::{
-    KeyHash,
-    draft::Draft,
-    record::{Effect, Facts},
-    rules::HANDOVER,
-};
+use govexe_core::{KeyHash, draft::Draft, record::Effect, rules::HANDOVER};
 use govexe_tools::audit::{
-    Books, FindInvoice, FindItems, FindProjects, Found, FoundItem, ListDrafts, ListSteps, MAX_ROWS,
-    PendingDraft, ReadBooks, StepSummary,
+    Books, FindInvoice, FindItems, FindProjects, Found, FoundItem, ListDrafts, MAX_ROWS,
+    PendingDraft, ReadBooks,
 };
 
 use super::Call;
 use crate::{
     Services,
-    records::{Anchored, AnchoredStep},
+    queries::{Inquiry, Query},
+    records::Anchored,
     rules::Local,
 };
 
@@ -55,25 +51,10 @@ pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<
     Ok(found.take(MAX_ROWS).collect())
 }
 
-pub async fn steps(call: &mut Call<'_>, input: ListSteps) -> anyhow::Result<Vec<StepSummary>> {
-    let Services { records, rules, .. } = call.services;
-    let (steps, local) = (records.of(&input.project).await?.steps, rules.local());
-    let earlier = steps.len().saturating_sub(MAX_ROWS);
-    let summary = |(step, AnchoredStep { tx, state, time, record, annex })| {
-        let date = |facts: &Facts| facts.get("date")?.value.as_date();
-        StepSummary {
-            step,
-            tx,
-            action: state.action,
-            kind: state.kind,
-            date: record.iter().flat_map(|record| &record.items).filter_map(date).max(),
-            anchored: rules.date_of(time),
-            amounts: record.map(|record| record.amounts()).unwrap_or_default(),
-            signers: state.signers.into_iter().map(|key| name(&local, key)).collect(),
-            justification: annex.and_then(|annex| annex.justification).map(|it| it.reason),
-        }
-    };
-    Ok((1..).zip(steps).skip(earlier).map(summary).collect())
+/// Any of the queries that chat shares with the HTTP API, as the session's official.
+pub async fn ask<Q: Query>(call: &mut Call<'_>, query: Q) -> anyhow::Result<Q::Output> {
+    let official = call.services.rules.local().official(&call.session.principal).cloned();
+    query.answer(&Inquiry { services: call.services, official }).await
 }
 
 pub async fn invoice(call: &mut Call<'_>, input: FindInvoice) -> anyhow::Result<Option<String>> {

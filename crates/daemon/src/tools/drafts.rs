@@ -9,7 +9,10 @@ use govexe_tools::drafts::{
 use serde_json::json;
 
 use super::Call;
-use crate::Services;
+use crate::{
+    Services,
+    reconcile::{Held, is_held},
+};
 
 /// A half-made edit to the mandates may be a revocation, so nothing goes ahead on the old ones.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +36,9 @@ pub async fn compose(call: &mut Call<'_>, input: Compose) -> anyhow::Result<Comp
     let Services { desk, rules, .. } = call.services;
     ensure!(input.transition.project == input.project, "the transition is of another project");
     ensure!(!rules.local().broken, RulesBroken);
+    if is_held(&call.services.pool, &input.project).await? {
+        return Ok(Composed::Held);
+    }
     match desk.compose(&call.session.id, input.transition, input.places).await {
         Ok(draft) => {
             call.disclosed = Some(json!({ "tx": draft.tx }));
@@ -52,6 +58,7 @@ pub async fn submit(call: &mut Call<'_>, input: Submit) -> anyhow::Result<Submis
     let open =
         services.desk.draft(&call.session.id).await?.filter(|it| it.progress == Progress::Open);
     if let Some(draft) = open {
+        ensure!(!is_held(&services.pool, &input.project).await?, Held(input.project));
         if draft.places.iter().any(|place| !services.may_sign(place.key, &input.amounts)) {
             return Ok(Submission::SignerLapsed);
         }

@@ -20,7 +20,7 @@ use govexe_sources::SourceError;
 use govexe_store::EvidenceError;
 use govexe_tools as catalogue;
 
-pub(crate) use self::model::may_share;
+pub(crate) use self::{model::may_share, reader::signed};
 use crate::Services;
 
 /// One call, as a tool sees it.
@@ -76,7 +76,17 @@ implemented! {
     catalogue::audit::FindProjects => audit::projects,
     catalogue::audit::ReadBooks => audit::books,
     catalogue::audit::FindItems => audit::items,
-    catalogue::audit::ListSteps => audit::steps,
+    catalogue::audit::ListProjects => audit::ask,
+    catalogue::audit::ListSteps => audit::ask,
+    catalogue::audit::SumAccounts => audit::ask,
+    catalogue::audit::ListSigners => audit::ask,
+    catalogue::audit::FindAmendments => audit::ask,
+    catalogue::audit::FindSplits => audit::ask,
+    catalogue::audit::FindSingleBids => audit::ask,
+    catalogue::audit::ListOverrides => audit::ask,
+    catalogue::audit::ListReadings => audit::ask,
+    catalogue::audit::FindEvidence => audit::ask,
+    catalogue::audit::CheckSignatures => audit::ask,
     catalogue::audit::FindInvoice => audit::invoice,
     catalogue::audit::ListDrafts => audit::drafts,
     catalogue::chat::Post => chat::post,
@@ -130,4 +140,5 @@ fn may_pass(error: &anyhow::Error) -> bool {
         || matches!(error.downcast_ref(), Some(SourceError::Down { .. }))
         || matches!(error.downcast_ref(), Some(EvidenceError::Io { .. }))
         || error.is::<drafts::RulesBroken>()
+        || error.is::<crate::reconcile::Held>()
 }

@@ -1,0 +1,240 @@
+//! Answers to the auditors' questions. Each claim carries the entry or the hash that it rests on.
+
+use govexe_core::{Date, Kind, Money, Text, TxHash, record::Source};
+use govexe_tools::{
+    audit::{
+        Amended, Amendments, Authority, Balance, Balances, Bidding, Bids, Cite, Examination,
+        Exhibit, Listed, Override, Page, Reading, Readings, Signatory, Signatures, Signer,
+        SplitGroup, Splits, Term,
+    },
+    chat::{Attachment, Block},
+    evidence::Witness,
+    reader::Signed,
+};
+
+use super::answers::{fact, figures, standing};
+use crate::{conversation::Conversation, say::Phrase};
+
+pub fn listed(page: &Page<Listed>) -> Vec<Block> {
+    let row = |Listed { project, tx }: &Listed| {
+        let value = Text::join([project.title.phrase(), standing(project)], " · ");
+        vec![noted(project.id.phrase(), value, entries(&[*tx]))]
+    };
+    rows(say!("found-projects", count = page.total), page, row)
+}
+
+pub fn balances(Balances { totals, contracts }: &Balances, as_of: Option<Date>) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(as_of.map(|date| Block::Line(say!("as-of", date = date))));
+    for (currency, totals) in totals {
+        blocks.push(Block::Line(say!("all-contracts", currency = currency.to_string())));
+        blocks.extend(figures(totals, *currency, |_, _| true));
+    }
+    let row = |Balance { project, contract, currency, totals, through }: &Balance| {
+        let [certified, paid, owed] = [totals.certified, totals.paid, totals.owed]
+            .map(|amount| Money { amount, currency: *currency });
+        let value =
+            say!("balance", contract = contract, certified = certified, paid = paid, owed = owed);
+        vec![noted(project.phrase(), value, say!("through-entry", tx = through.to_string()))]
+    };
+    [blocks, rows(say!("found-contracts", count = contracts.total), contracts, row)].concat()
+}
+
+pub fn signers(talk: &Conversation, page: &Page<Authority>) -> Vec<Block> {
+    let signer = |Signer { role, key, seated, name, term }: &Signer| {
+        let seat = if *seated { say!("was-seated") } else { say!("was-not-seated") };
+        let who = name.as_ref().map_or_else(|| say!("name-unknown"), Phrase::phrase);
+        let note =
+            Text::join([say!("key", key = key.to_string()), seat, tenure(term.as_ref())], "; ");
+        noted(talk.role(role), who, note)
+    };
+    let row = |it: &Authority| {
+        let act = it.date.map_or_else(|| say!("unattested"), |date| say!("act-of", date = date));
+        let (tx, hash) = (it.registry.to_string(), it.appointments.to_string());
+        let mut blocks = vec![step(talk, &it.cite), fact(Text::default(), act)];
+        blocks.extend(it.signers.iter().map(signer));
+        blocks.push(fact(Text::default(), say!("registry-then", tx = tx, hash = hash)));
+        blocks
+    };
+    rows(say!("found-steps", count = page.total), page, row)
+}
+
+fn tenure(term: Option<&Term>) -> Text {
+    let Some(Term { from, until, covers_act, covers_entry }) = term else {
+        return say!("term-unknown");
+    };
+    let [from, until] = [from, until].map(|day| day.map_or(Text::verbatim("…"), Text::from));
+    let verdict = match (covers_act, covers_entry) {
+        (_, false) => say!("out-of-office"),
+        (Some(false), true) => say!("in-office-later"),
+        (_, true) => say!("in-office"),
+    };
+    say!("term", from = from, until = until, verdict = verdict)
+}
+
+pub fn amendments(Amendments { percent, contracts }: &Amendments) -> Vec<Block> {
+    let row = |it: &Amended| {
+        let (sign, points) = (if it.basis_points < 0 { "-" } else { "" }, it.basis_points.abs());
+        let share = |mark| format!("{sign}{}{mark}{:02} %", points / 100, points % 100);
+        let value = say!(
+            "amended-by",
+            contract = it.contract,
+            share = Text { es: share(','), en: share('.') },
+            amended = it.amended,
+            contracted = it.contracted,
+            redetermined = it.redetermined
+        );
+        vec![noted(it.project.phrase(), value, entries(&it.entries))]
+    };
+    rows(say!("found-amended", percent = percent, count = contracts.total), contracts, row)
+}
+
+pub fn splits(Splits { has_threshold, groups }: &Splits) -> Vec<Block> {
+    if !has_threshold {
+        return vec![Block::Line(say!("no-threshold"))];
+    }
+    let row = |it: &SplitGroup| {
+        vec![Block::Line(it.explanation.clone()), fact(Text::default(), entries(&it.entries))]
+    };
+    rows(say!("found-splits", count = groups.total), groups, row)
+}
+
+pub fn bids(talk: &Conversation, Bids { single, unknown, others }: &Bids) -> Vec<Block> {
+    let row = |Bidding { cite, tender, answer }: &Bidding| {
+        let source = answer.map(|hash| say!("system-answer", hash = hash.to_string()));
+        let note = Text::join([place(talk, cite)].into_iter().chain(source), "; ");
+        vec![noted(cite.project.phrase(), tender.phrase(), note)]
+    };
+    let single = rows(say!("found-single", count = single.total, others = others), single, row);
+    [single, rows(say!("bidders-unknown", count = unknown.total), unknown, row)].concat()
+}
+
+pub fn overrides(talk: &Conversation, page: &Page<Override>) -> Vec<Block> {
+    let row = |it: &Override| {
+        let mut blocks = vec![step(talk, &it.cite)];
+        blocks.extend(it.warnings.iter().cloned().map(|it| Block::Check {
+            light: it.light,
+            label: it.label,
+            detail: it.detail,
+        }));
+        blocks.push(fact(say!("signed-by"), it.signers.join(", ").phrase()));
+        blocks.push(Block::Line(match it.justified_by.as_ref().zip(it.reason.as_ref()) {
+            Some((who, reason)) => say!("justification", who = who, reason = reason),
+            None => say!("reason-withheld"),
+        }));
+        blocks
+    };
+    rows(say!("found-overrides", count = page.total), page, row)
+}
+
+pub fn readings(talk: &Conversation, Readings { sources, facts }: &Readings) -> Vec<Block> {
+    let row = |it: &Reading| {
+        let confirmed = match &it.confirmed_by {
+            Some(Witness::Official(who) | Witness::System(who)) => say!("confirmed-by", who = who),
+            None => say!("not-confirmed"),
+        };
+        let value = it.value.as_ref().map_or_else(|| say!("withheld"), Text::from);
+        let item = say!("item-in", item = it.item, project = it.cite.project);
+        let note = [origin(talk, it), confirmed, item, place(talk, &it.cite)];
+        vec![noted(it.label.clone(), value, Text::join(note, "; "))]
+    };
+    let count = |name| sources.get(name).copied().unwrap_or_default();
+    let heading = say!(
+        "found-readings",
+        model = count("model"),
+        pattern = count("pattern"),
+        system = count("system"),
+        person = count("person"),
+        other = count("history") + count("today")
+    );
+    rows(heading, facts, row)
+}
+
+fn origin(talk: &Conversation, Reading { source, models, .. }: &Reading) -> Text {
+    match source {
+        Source::Model { document, page } => {
+            say!(
+                "read-by-model",
+                model = models.join(", "),
+                hash = document.to_string(),
+                page = page
+            )
+        }
+        Source::Pattern { document, page } => {
+            say!("read-by-pattern", hash = document.to_string(), page = page)
+        }
+        Source::System { adapter, answer } => {
+            let answer = say!("system-answer", hash = answer.to_string());
+            Text::join([say!("from-system", system = adapter), answer], ", ")
+        }
+        Source::Person { role } => say!("from-person", role = talk.role(role)),
+        Source::History => say!("from-history"),
+        Source::Today => say!("from-today"),
+    }
+}
+
+pub fn exhibits(
+    talk: &Conversation,
+    file: &Attachment,
+    kind: Option<&Kind>,
+    page: &Page<Exhibit>,
+) -> Vec<Block> {
+    let verdict = match kind.filter(|kind| page.rows.iter().all(|it| it.cite.kind != **kind)) {
+        _ if page.total == 0 => say!("not-evidence"),
+        Some(kind) => say!("other-evidence", step = talk.kind(kind)),
+        None => say!("is-evidence"),
+    };
+    [vec![fingerprint(file)], rows(verdict, page, |it| vec![step(talk, &it.cite)])].concat()
+}
+
+pub fn signatures(file: &Attachment, Signatures { outcome, signers }: &Signatures) -> Vec<Block> {
+    let lines = match outcome {
+        Examination::Impossible(why) => vec![say!("cannot-examine", why = why)],
+        Examination::Done(Signed::No { .. }) => vec![say!("not-signed")],
+        Examination::Done(Signed::Invalid(why)) => vec![say!("signature-invalid", why = why)],
+        Examination::Done(Signed::Untrusted(why)) => vec![say!("signature-untrusted", why = why)],
+        Examination::Done(Signed::Valid { revocation_checked, time_proven }) => {
+            let doubts = [
+                (!time_proven).then(|| say!("time-only-claimed")),
+                (!revocation_checked).then(|| say!("revocation-not-checked")),
+            ];
+            [say!("valid-when-signed")].into_iter().chain(doubts.into_iter().flatten()).collect()
+        }
+    };
+    let signers = signers.iter().map(|Signatory { name, time }| Block::Fact {
+        label: say!("signed-by"),
+        value: name.as_ref().map_or_else(|| say!("name-unknown"), Phrase::phrase),
+        note: time.map(Text::verbatim),
+    });
+    [fingerprint(file), Block::Line(Text::join(lines, " "))].into_iter().chain(signers).collect()
+}
+
+/// A heading, the rows, and all that keeps them from being the whole answer.
+fn rows<T>(heading: Text, page: &Page<T>, row: impl Fn(&T) -> Vec<Block>) -> Vec<Block> {
+    let more = (page.total as usize).saturating_sub(page.rows.len());
+    let mut blocks = vec![Block::Line(heading)];
+    blocks.extend(page.rows.iter().flat_map(row));
+    blocks.extend((more > 0).then(|| Block::Line(say!("more-rows", count = more))));
+    let unknown = page.unattested;
+    blocks.extend((unknown > 0).then(|| Block::Line(say!("unknown-steps", count = unknown))));
+    blocks
+}
+
+fn step(talk: &Conversation, cite: &Cite) -> Block {
+    Block::Line(Text::join([cite.project.phrase(), place(talk, cite)], ", "))
+}
+
+fn place(talk: &Conversation, Cite { step, kind, tx, anchored, .. }: &Cite) -> Text {
+    say!("cite", step = step, kind = talk.kind(kind), anchored = anchored, tx = tx.to_string())
+}
+
+fn entries(txs: &[TxHash]) -> Text {
+    Text::join(txs.iter().map(|tx| say!("entry", tx = tx.to_string())), "; ")
+}
+
+fn fingerprint(file: &Attachment) -> Block {
+    fact(file.name.phrase(), Text::verbatim(format!("SHA-256 {}", file.hash)))
+}
+
+fn noted(label: Text, value: Text, note: Text) -> Block {
+    Block::Fact { label, value, note: Some(note) }
+}

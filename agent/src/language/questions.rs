@@ -1,0 +1,291 @@
+//! The questions that auditors ask. Whatever a question says beyond them is kept, to name a project.
+
+use govexe_core::{Date, Digest, Kind, Status};
+use govexe_tools::rules::Service;
+
+use super::{
+    Utterance,
+    tokens::{self, Phrases, Token},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Question {
+    /// A document is given by its hash, or else attached.
+    Validity {
+        document: Option<Digest>,
+    },
+    Evidence {
+        document: Option<Digest>,
+        kind: Option<Kind>,
+    },
+    Overrides,
+    Readings {
+        step: Option<i32>,
+    },
+    Splitting,
+    SingleBids,
+    Signers {
+        kind: Option<Kind>,
+        step: Option<i32>,
+        certificate: Option<i32>,
+    },
+    Amendments {
+        percent: Option<u32>,
+    },
+    Balance {
+        as_of: Option<Date>,
+    },
+    Projects(Status),
+}
+
+const OPENERS: Phrases = Phrases(
+    "que, quien, quienes, cual, cuales, cuanto, cuanta, cuantos, cuantas, hubo, informe, indique, \
+     liste, lista, listame, mostrame, muestre, decime, remita, obras",
+    "what, which, who, how much, how many, was there, were there, list, show, tell me, projects",
+);
+const VALIDITY: Phrases = Phrases(
+    "firma digital, firmas digitales, certificado digital, era valid*, es valid*",
+    "digital signature*, digital certificate, signature valid, valid when, was it valid",
+);
+const EVIDENCE: Phrases = Phrases(
+    "este pdf, este archivo, este documento, tuvo a la vista",
+    "this pdf, this file, this document",
+);
+const OVERRIDES: Phrases = Phrases(
+    "pese a, a pesar de, con advertencia*, excepciones",
+    "despite, in spite of, overrid*, overrode",
+);
+const READINGS: Phrases = Phrases(
+    "ia, inteligencia artificial, leyo, de donde sal*",
+    "ai, artificial intelligence, model read, come from",
+);
+const SPLITTING: Phrases = Phrases("desdobla*, fracciona*", "split*");
+const SINGLE_BIDS: Phrases = Phrases(
+    "solo oferente, unico oferente, un oferente, oferente unico, sola oferta, unica oferta, oferta unica",
+    "single bid*, one bid*, sole bid*",
+);
+const SIGNERS: Phrases = Phrases(
+    "quien firmo, quienes firmaron, quien autorizo, quien aprobo, en funciones",
+    "who signed, who authori*, who approved, in office",
+);
+const AMENDMENTS: Phrases =
+    Phrases("modificaciones, modificad*, modificaron, adicionales", "amendments, amended");
+const BALANCE: Phrases = Phrases("cuanto se, cuanto, deuda, adeuda*", "how much, owed");
+const STATUSES: [(Phrases, Status); 4] = [
+    (Phrases("suspendidas, paralizadas", "suspended"), Status::Suspended),
+    (Phrases("anuladas", "annulled"), Status::Annulled),
+    (Phrases("cerradas, terminadas", "closed, finished"), Status::Closed),
+    (Phrases("activas, en curso", "active, under way"), Status::Active),
+];
+const PROJECTS: Phrases = Phrases("obras, proyectos", "projects, works");
+const LEAVING_OUT: Phrases = Phrases("no contando", "not counting, not including");
+const NEGATION: Phrases = Phrases("no, nunca", "not, never, didn't, weren't, aren't, don't");
+const AS_OF: Phrases = Phrases("al, hasta el", "as of, on, by, until");
+const PERCENT: Phrases = Phrases("%, por ciento", "percent, per cent");
+/// The longest date is "31 de diciembre de 2026".
+const DATE_WORDS: usize = 5;
+
+/// Words that questions are made of, and that name no project.
+const VOCABULARY: Phrases = Phrases(
+    "a, al, con, cada, de, del, el, en, es, esa, ese, esta, estan, estaba, estaban, este, era, fue, \
+     fueron, ha, han, hay, hubo, la, las, le, lo, los, me, o, para, por, se, sin, su, sus, un, una, \
+     y, ya, che, favor, que, quien*, cual*, cuant*, cuando, informe, indique, liste, lista, \
+     listame, mostrame, muestre, decime, remita, obra, obras, proyecto*, contrato*, total*, \
+     todo*, toda*, hoy, dia, fecha, hasta, ahora, certific*, pago, pagos, pagad*, pagaron, pagamos, \
+     pagar, debe*, adeuda*, deuda, falta, queda, lleva*, contrat*, firm*, funciones, paso, \
+     pasos, super*, exced*, pasan, mas, tope, limite, valores, basicos, contar, redetermin*, \
+     modific*, mismo, misma, proveedor*, objeto, monto*, apenas, debajo, compra*, licitacion*, \
+     tuv*, tien*, vista, autoriz*, vencid*, valid*, alert*, advertencia*, hizo, dato*, confirm*, \
+     persona, leyo, ia, modelo, pdf, archivo, documento, algun*",
+    "an, and, any, are, as, at, been, did, do, does, each, for, from, had, has, have, in, is, it, its, \
+     of, on, or, so, far, that, the, there, they, to, was, we, were, with, without, please, what, \
+     which, who, whom, when, how, much, many, list, show, tell, project*, works, all, today, day, \
+     date, paid, pay*, owe*, still, sign*, office, step*, over, above, more, than, exceed*, cap, \
+     limit, threshold, base, price*, counting, excluding, scope, same, supplier*, object, amount*, \
+     just, under, below, purchase*, tender*, only, seen, used, one, authori*, expired, warning*, \
+     why, fact*, field*, data, read, person, human, model, ones, file, document, anything, by, evidence, hash",
+);
+
+/// Reads a question, and leaves in the utterance only the words that it made nothing of.
+pub fn recognize(utterance: &mut Utterance, service: &Service, marked: bool) -> Option<Question> {
+    let opens = OPENERS.find(&utterance.rest).is_some_and(|it| it.at == 0);
+    let mut reading = Reading { utterance: utterance.clone(), service };
+    reading.take(LEAVING_OUT);
+    // "Which are not…" asks the opposite, and no query answers that.
+    if !(marked || opens) || NEGATION.find(&reading.utterance.rest).is_some() {
+        return None;
+    }
+    let question = reading.question()?;
+    *utterance = reading.utterance;
+    utterance.rest.retain(|word| VOCABULARY.find(std::slice::from_ref(word)).is_none());
+    Some(question)
+}
+
+struct Reading<'a> {
+    utterance: Utterance,
+    service: &'a Service,
+}
+
+impl Reading<'_> {
+    /// The more particular a question, the earlier it is tried.
+    fn question(&mut self) -> Option<Question> {
+        let document = self.hash();
+        Some(if self.take(VALIDITY) {
+            Question::Validity { document }
+        } else if self.take(EVIDENCE) || document.is_some() {
+            Question::Evidence { document, kind: self.kind() }
+        } else if self.take(OVERRIDES) {
+            Question::Overrides
+        } else if self.take(READINGS) {
+            Question::Readings { step: self.number_after("paso step") }
+        } else if self.take(SPLITTING) {
+            Question::Splitting
+        } else if self.take(SINGLE_BIDS) {
+            Question::SingleBids
+        } else if self.take(SIGNERS) {
+            let step = self.number_after("paso step");
+            let certificate = self.number_after("certificado certif certificate");
+            Question::Signers { kind: self.kind(), step, certificate }
+        } else if self.take(BALANCE) {
+            Question::Balance { as_of: self.date() }
+        } else if self.take(AMENDMENTS) {
+            Question::Amendments { percent: self.percent() }
+        } else {
+            PROJECTS.find(&self.utterance.rest)?;
+            Question::Projects(STATUSES.iter().find(|(words, _)| self.take(*words))?.1)
+        })
+    }
+
+    /// Removes each of these phrases, and takes their language for the message's.
+    fn take(&mut self, phrases: Phrases) -> bool {
+        let before = self.utterance.rest.len();
+        while let Some(found) = phrases.find(&self.utterance.rest) {
+            self.utterance.language = Some(found.language);
+            self.utterance.rest.drain(found.at..found.end());
+        }
+        self.utterance.rest.len() < before
+    }
+
+    fn hash(&mut self) -> Option<Digest> {
+        let mut words = self.utterance.rest.iter().enumerate();
+        let (at, hash) = words.find_map(|(at, word)| Some((at, word.plain.parse().ok()?)))?;
+        self.utterance.rest.remove(at);
+        Some(hash)
+    }
+
+    fn kind(&mut self) -> Option<Kind> {
+        let rest = &mut self.utterance.rest;
+        let named = self.service.kinds.iter().filter_map(|(kind, words)| {
+            Some((tokens::find(rest, words.nouns.iter().chain(words.verbs.iter()))?, kind))
+        });
+        let (found, kind) = named.min_by_key(|(found, _)| found.rank())?;
+        rest.drain(found.at..found.end());
+        Some(kind.clone())
+    }
+
+    /// Takes the 7 of "certificado 7" or "certificado N° 7", and leaves the noun.
+    fn number_after(&mut self, nouns: &str) -> Option<i32> {
+        let rest = &mut self.utterance.rest;
+        let after = rest.iter().position(|word| word.is_among(nouns))? + 1;
+        let is_sign = |word: &Token| word.is_among("ndeg no nro numero number #");
+        let at = after + usize::from(rest.get(after).is_some_and(is_sign));
+        let number = rest.get(at)?.plain.trim_start_matches('#').parse().ok()?;
+        rest.drain(after..=at);
+        Some(number)
+    }
+
+    fn percent(&mut self) -> Option<u32> {
+        let rest = &mut self.utterance.rest;
+        let at =
+            rest.iter().position(|word| word.plain.trim_end_matches('%').parse::<u32>().is_ok())?;
+        let sign = PERCENT.find(&rest[at + 1..]).filter(|it| it.at == 0).map(|it| it.length);
+        let sign = sign.or(rest[at].plain.ends_with('%').then_some(0))?;
+        let percent = rest[at].plain.trim_end_matches('%').parse().ok();
+        rest.drain(at..=at + sign);
+        percent
+    }
+
+    fn date(&mut self) -> Option<Date> {
+        let rest = &mut self.utterance.rest;
+        let (span, date) = (0..rest.len()).find_map(|at| {
+            let start = at + AS_OF.find(&rest[at..]).filter(|it| it.at == 0)?.length;
+            (start + 1..=rest.len().min(start + DATE_WORDS)).find_map(|end| {
+                let words: Vec<_> = rest[start..end].iter().map(|it| it.raw.as_str()).collect();
+                Some((at..end, self.service.notation.date(&words.join(" ")).ok()?))
+            })
+        })?;
+        rest.drain(span);
+        Some(date)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Intent, tests::shipped};
+    use super::*;
+
+    #[track_caller]
+    fn check(cases: &[(&str, &str)]) {
+        let service = shipped().1;
+        let read = |text: &str| {
+            let utterance = Utterance::of(text, &service);
+            let Intent::Question(question) = &utterance.intent else { return "other".to_owned() };
+            let words = [utterance.project.clone().unwrap_or_default(), utterance.unread()];
+            let line = format!("{question:?} {}", words.join(" "));
+            let parts = line.split([' ', '{', '}', '(', ')', ',']);
+            let parts = parts.filter(|it| !["", "Some", "None"].contains(it) && !it.ends_with(':'));
+            parts.collect::<Vec<_>>().join(" ")
+        };
+        let found = cases.iter().map(|(text, expected)| (text, expected, read(text)));
+        let wrong: Vec<_> = found.filter(|(_, expected, found)| *expected != found).collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn questions_are_read_with_their_figures_in_both_languages() {
+        check(&[
+            ("¿Cuánto llevamos pagado hasta el 5 de marzo de 2026?", "Balance 2026-03-05"),
+            ("how much is still owed as of 2026-12-31", "Balance 2026-12-31"),
+            ("cuánto se debe en la ruta 20", "Balance ruta 20"),
+            ("quién firmó el certificado N° 12 de la 0007", "Signers certificate 12 0007"),
+            ("¿Quién autorizó el pago del certificado 3?", "Signers payment 3"),
+            (
+                "who signed step 4 of ER-2026-0007, and were they in office?",
+                "Signers 4 ER-2026-0007",
+            ),
+            ("Who approved the award for the Viale hospital?", "Signers award Viale hospital"),
+            ("¿qué contratos tienen adicionales por más del 15%?", "Amendments 15"),
+            (
+                "Which projects were amended by more than 30 percent, not counting prices?",
+                "Amendments 30",
+            ),
+            ("were there any split purchases just under the threshold", "Splitting"),
+            ("Which tenders had only one bidder?", "SingleBids"),
+            ("Was this file used as evidence for the payment?", "Evidence payment"),
+            ("Was the signature valid when they signed?", "Validity"),
+            ("What was signed despite a warning, by whom and for what reason?", "Overrides"),
+            ("Which facts did the AI read in step 2 of ER-2026-0007?", "Readings 2 ER-2026-0007"),
+            ("obras paralizadas", "Projects Suspended"),
+        ]);
+    }
+
+    #[test]
+    fn what_a_question_says_beyond_the_query_is_kept() {
+        check(&[
+            ("¿cuánto se pagó en 2025?", "Balance 2025"),
+            ("¿cuánto se pagó al 31/02/2026?", "Balance 31/02/2026"),
+            ("¿qué obras superan el 20,5 % de modificaciones?", "Amendments 20 5 %"),
+        ]);
+    }
+
+    #[test]
+    fn orders_answers_and_opposites_are_no_questions() {
+        check(&[
+            ("pagá la 0007 pese a la alerta", "other"),
+            ("este documento es el acto", "other"),
+            ("¿qué obras no superan el 20 % de modificaciones?", "other"),
+            ("¿quién firmó la 0007 y la 0008?", "other"),
+            ("¿cómo cargo una modificación?", "other"),
+        ]);
+    }
+}

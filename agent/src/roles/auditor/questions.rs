@@ -1,0 +1,112 @@
+//! Each of the auditors' questions, as one query and its answer.
+
+use govexe_core::Digest;
+use govexe_tools::{
+    audit::{
+        CheckSignatures, FindAmendments, FindEvidence, FindProjects, FindSingleBids, FindSplits,
+        ListOverrides, ListProjects, ListReadings, ListSigners, SumAccounts, Summary,
+    },
+    chat::{Attachment, Block, Message},
+};
+
+use super::{ROLE, figures_of};
+use crate::{
+    cards::{self, findings},
+    conversation::Conversation,
+    halt::Halt,
+    language::{Question, Utterance},
+    roles::clerk,
+};
+
+pub async fn answer(
+    talk: &Conversation,
+    question: Question,
+    utterance: &Utterance,
+    message: &Message,
+) -> Result<Vec<Block>, Halt> {
+    let (named, unread) = scope(talk, utterance).await?;
+    let (project, skip) = (named.as_ref().map(|it| it.id.clone()), 0);
+    let answer = match question {
+        Question::Balance { as_of } => match &named {
+            Some(named) => figures_of(talk, &named.id, as_of).await?,
+            None => findings::balances(
+                &talk.call(ROLE, SumAccounts { project, as_of, skip }).await?,
+                as_of,
+            ),
+        },
+        Question::Signers { kind, step, certificate } => {
+            let query = ListSigners { project, kind, step, certificate, skip };
+            findings::signers(talk, &talk.call(ROLE, query).await?)
+        }
+        Question::Amendments { percent } => {
+            findings::amendments(&talk.call(ROLE, FindAmendments { project, percent, skip }).await?)
+        }
+        Question::Splitting => {
+            findings::splits(&talk.call(ROLE, FindSplits { project, skip }).await?)
+        }
+        Question::SingleBids => {
+            findings::bids(talk, &talk.call(ROLE, FindSingleBids { project, skip }).await?)
+        }
+        Question::Overrides => {
+            findings::overrides(talk, &talk.call(ROLE, ListOverrides { project, skip }).await?)
+        }
+        Question::Readings { step } => {
+            findings::readings(talk, &talk.call(ROLE, ListReadings { project, step, skip }).await?)
+        }
+        Question::Projects(status) => {
+            let query = ListProjects { status: Some(status), ..ListProjects::default() };
+            return Ok([unread, findings::listed(&talk.call(ROLE, query).await?)].concat());
+        }
+        Question::Evidence { document, kind } => {
+            let mut blocks = Vec::new();
+            for file in files(document, message)? {
+                let found = talk
+                    .call(
+                        ROLE,
+                        FindEvidence { document: file.hash, project: project.clone(), skip },
+                    )
+                    .await?;
+                blocks.extend(findings::exhibits(talk, &file, kind.as_ref(), &found));
+            }
+            blocks
+        }
+        Question::Validity { document } => {
+            let mut blocks = Vec::new();
+            for file in files(document, message)? {
+                let checked = talk.call(ROLE, CheckSignatures { document: file.hash }).await?;
+                blocks.extend(findings::signatures(&file, &checked));
+            }
+            return Ok([unread, blocks].concat());
+        }
+    };
+    let heading = named.as_ref().map_or_else(|| Block::Title(say!("all-projects")), cards::title);
+    Ok([vec![heading], unread, answer].concat())
+}
+
+/// The project that a question names, if any, and a line on the words that went unused. A figure
+/// that went unused could change the answer, so then there is none.
+async fn scope(
+    talk: &Conversation,
+    utterance: &Utterance,
+) -> Result<(Option<Summary>, Vec<Block>), Halt> {
+    let words = utterance.unread();
+    let mut named = None;
+    if let Some(id) = &utterance.project {
+        named = Some(clerk::project(talk, id.clone()).await?);
+    } else if !words.is_empty()
+        && talk.call(ROLE, FindProjects { text: words.clone() }).await?.total > 0
+    {
+        return Ok((Some(clerk::project(talk, words).await?), Vec::new()));
+    }
+    if words.contains(|c: char| c.is_ascii_digit()) {
+        return Err(Halt::because(say!("unread-figure", words = words)));
+    }
+    let unread = (!words.is_empty()).then(|| Block::Line(say!("unread-words", words = words)));
+    Ok((named, Vec::from_iter(unread)))
+}
+
+fn files(hash: Option<Digest>, message: &Message) -> Result<Vec<Attachment>, Halt> {
+    let given = hash.map(|hash| Attachment { name: hash.short(), hash });
+    let files: Vec<_> = given.into_iter().chain(message.attachments.clone()).collect();
+    if files.is_empty() { Err(Halt::because(say!("which-file"))) } else { Ok(files) }
+}

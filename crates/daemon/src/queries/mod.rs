@@ -1,0 +1,160 @@
+//! The auditors' queries. Chat, the HTTP API and MCP all answer from here, and nothing here writes.
+
+mod catalogue;
+mod evidence;
+mod money;
+pub mod operations;
+mod overrides;
+mod readings;
+mod steps;
+
+use govexe_config::Official;
+use govexe_core::{
+    Date, Digest, KeyHash, ProjectId, ProjectState, Role,
+    attestation::Attestation,
+    catalogue::Tool,
+    evidence::Manifest,
+    record::{Facts, Value},
+    rules::HANDOVER,
+};
+use govexe_store::EvidenceError;
+use govexe_tools::audit::{Cite, MAX_ROWS, Page};
+use serde::de::DeserializeOwned;
+
+pub use self::catalogue::{Entry, QUERIES, openapi};
+use crate::{Services, records::AnchoredStep};
+
+pub(crate) trait Query: Tool {
+    fn answer(
+        self,
+        inquiry: &Inquiry<'_>,
+    ) -> impl Future<Output = anyhow::Result<Self::Output>> + Send;
+}
+
+/// One question, and who asks it.
+pub(crate) struct Inquiry<'a> {
+    pub services: &'a Services,
+    /// Absent for the public.
+    pub official: Option<Official>,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("there is no project {0}")]
+pub(crate) struct NoProject(ProjectId);
+
+impl Inquiry<'_> {
+    /// One project or all. One that was handed over is counted once, in its successor.
+    async fn scope(&self, project: Option<ProjectId>) -> anyhow::Result<Vec<ProjectId>> {
+        let Services { index, records, .. } = self.services;
+        if let Some(id) = project {
+            index.project(&id).await?.ok_or_else(|| NoProject(id.clone()))?;
+            return Ok(vec![id]);
+        }
+        let mut ids = Vec::new();
+        for it in index.projects().await? {
+            if it.state.kind.as_str() != HANDOVER || records.successor(it.tx).await?.is_none() {
+                ids.push(it.state.id);
+            }
+        }
+        Ok(ids)
+    }
+
+    /// A step's private part is for the roles that sign its kind, and for those that oversee all
+    /// and sign nothing.
+    fn sees_private(&self, state: &ProjectState) -> anyhow::Result<bool> {
+        let Some(official) = &self.official else { return Ok(false) };
+        let rulebook = self.services.index.rulebook(state.version)?;
+        let may_see = |role: &Role| {
+            let mut signed = rulebook.edges.iter().filter(|it| it.quorums.contains_key(role));
+            signed.clone().next().is_none() || signed.any(|edge| edge.kind == state.kind)
+        };
+        Ok(official.roles.iter().any(may_see))
+    }
+
+    /// The public is given keys.
+    fn names(&self, keys: &[KeyHash]) -> Vec<String> {
+        let local = self.services.rules.local();
+        let holder = |key| local.folder.mandates.holder_of(key).filter(|_| self.official.is_some());
+        let name = |&key| holder(key).map_or_else(|| key.to_string(), |it| it.name.clone());
+        keys.iter().map(name).collect()
+    }
+
+    fn name_of(&self, id: String) -> String {
+        let local = self.services.rules.local();
+        local.official(&id).filter(|_| self.official.is_some()).map_or(id, |it| it.name.clone())
+    }
+
+    fn cite(&self, project: &ProjectId, number: i32, step: &AnchoredStep) -> Cite {
+        Cite {
+            project: project.clone(),
+            step: number,
+            kind: step.state.kind.clone(),
+            tx: step.tx,
+            anchored: self.services.rules.date_of(step.time),
+        }
+    }
+
+    async fn manifest(&self, step: &AnchoredStep) -> anyhow::Result<Option<Manifest>> {
+        self.attested(step, step.state.evidence.into()).await
+    }
+
+    async fn attestation(&self, step: &AnchoredStep) -> anyhow::Result<Option<Attestation>> {
+        self.attested(step, step.state.attestation.into()).await
+    }
+
+    /// A step that went around the daemon may name any file, so none is believed for it.
+    async fn attested<T: DeserializeOwned>(
+        &self,
+        step: &AnchoredStep,
+        hash: Digest,
+    ) -> anyhow::Result<Option<T>> {
+        if step.record.is_none() {
+            return Ok(None);
+        }
+        match self.services.store.get(hash).await {
+            Ok(bytes) => Ok(Some(serde_json::from_slice(&bytes)?)),
+            Err(EvidenceError::Missing { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+/// Counts every row, and keeps one page of them.
+struct Pager<T> {
+    skip: u32,
+    page: Page<T>,
+}
+
+impl<T> Pager<T> {
+    fn new(skip: u32) -> Self {
+        Self { skip, page: Page { rows: Vec::new(), total: 0, unattested: 0 } }
+    }
+
+    /// Counts a row, and says whether it is on the page, so that a costly one is made only then.
+    fn wants_next(&mut self) -> bool {
+        self.page.total += 1;
+        self.page.total > self.skip && self.page.rows.len() < MAX_ROWS
+    }
+
+    fn push(&mut self, row: T) {
+        if self.wants_next() {
+            self.page.rows.push(row);
+        }
+    }
+
+    fn looks_at(&mut self, steps: &[AnchoredStep]) {
+        self.page.unattested += steps.iter().filter(|step| step.record.is_none()).count() as u32;
+    }
+}
+
+fn value<'a>(facts: &'a Facts, name: &str) -> Option<&'a Value> {
+    facts.get(name).map(|fact| &fact.value)
+}
+
+fn items(step: &AnchoredStep) -> impl Iterator<Item = &Facts> {
+    step.record.iter().flat_map(|record| &record.items)
+}
+
+fn act_date(step: &AnchoredStep) -> Option<Date> {
+    items(step).filter_map(|facts| value(facts, "date")?.as_date()).max()
+}

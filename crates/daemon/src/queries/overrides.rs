@@ -1,0 +1,91 @@
+//! What was signed despite a warning.
+
+use govexe_core::{
+    catalogue::Tool,
+    record::{Check, Light},
+};
+use govexe_tools::{
+    audit::{Cite, ListOverrides, Override, Page, Warning},
+    chat::{Block, Post},
+};
+use serde::Deserialize;
+
+use super::{Inquiry, Pager, Query};
+use crate::records::AnchoredStep;
+
+impl Query for ListOverrides {
+    async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Override>> {
+        let mut pager = Pager::new(self.skip);
+        for project in inquiry.scope(self.project).await? {
+            let steps = inquiry.services.records.of(&project).await?.steps;
+            pager.looks_at(&steps);
+            for (number, step) in (1..).zip(&steps) {
+                if !not_green(step).is_empty() && pager.wants_next() {
+                    let cite = inquiry.cite(&project, number, step);
+                    pager.page.rows.push(describe(inquiry, cite, step).await?);
+                }
+            }
+        }
+        Ok(pager.page)
+    }
+}
+
+fn not_green(step: &AnchoredStep) -> Vec<&Check> {
+    let checks = step.record.iter().flat_map(|record| &record.checks);
+    checks.filter(|check| check.light != Light::Green).collect()
+}
+
+async fn describe(
+    inquiry: &Inquiry<'_>,
+    cite: Cite,
+    step: &AnchoredStep,
+) -> anyhow::Result<Override> {
+    let sees_private = inquiry.sees_private(&step.state)?;
+    let mut warnings = if sees_private { as_shown(inquiry, step).await? } else { Vec::new() };
+    if warnings.is_empty() {
+        let rules = inquiry.services.rules.version(step.state.version).await?;
+        warnings.extend(not_green(step).into_iter().map(|check| Warning {
+            light: check.light,
+            label: rules.configuration.policy.check_label(&check.name),
+            detail: None,
+        }));
+        warnings.dedup();
+    }
+    let annex = step.annex.as_ref().filter(|_| sees_private);
+    let given = annex.and_then(|annex| annex.justification.clone());
+    let (justified_by, reason) = given.map(|it| (inquiry.name_of(it.official), it.reason)).unzip();
+    Ok(Override {
+        cite,
+        warnings,
+        signers: inquiry.names(&step.state.signers),
+        justified_by,
+        reason,
+    })
+}
+
+/// The last warnings that the agent posted before the seal, which the reason answered.
+async fn as_shown(inquiry: &Inquiry<'_>, step: &AnchoredStep) -> anyhow::Result<Vec<Warning>> {
+    #[derive(Deserialize)]
+    struct Said {
+        inputs: Vec<serde_json::Value>,
+    }
+    let journal = inquiry.attestation(step).await?.map(|it| it.journal).unwrap_or_default();
+    for entry in journal.iter().rev() {
+        let Some(at) = entry.calls.iter().position(|call| call.tool == Post::NAME) else {
+            continue;
+        };
+        let said = inquiry.attested::<Said>(step, entry.payload).await?;
+        let Some(input) = said.and_then(|it| it.inputs.into_iter().nth(at)) else { break };
+        let blocks = serde_json::from_value::<Post>(input)?.card.blocks.into_iter();
+        let warnings = Vec::from_iter(blocks.filter_map(|block| match block {
+            Block::Check { light, label, detail } if light != Light::Green => {
+                Some(Warning { light, label, detail })
+            }
+            _ => None,
+        }));
+        if !warnings.is_empty() {
+            return Ok(warnings);
+        }
+    }
+    Ok(Vec::new())
+}

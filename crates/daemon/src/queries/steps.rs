@@ -1,0 +1,158 @@
+//! Projects, their steps, and who signed them.
+
+use anyhow::Context;
+use deunicode::deunicode;
+use govexe_cardano::{Content, Transaction};
+use govexe_config::Mandates;
+use govexe_core::{
+    TxHash,
+    record::Value,
+    rules::{Place, Registry},
+};
+use govexe_tools::audit::{
+    Authority, Cite, ListProjects, ListSigners, ListSteps, Listed, Page, Signer, StepSummary,
+    Summary, Term,
+};
+
+use super::{Inquiry, Pager, Query, act_date, items, value};
+use crate::{Services, records::AnchoredStep};
+
+impl Query for ListProjects {
+    async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Listed>> {
+        let Services { index, records, .. } = inquiry.services;
+        let plain = |text: &str| deunicode(text).to_lowercase();
+        let mut pager = Pager::new(self.skip);
+        for govexe_indexer::Project { state, tx, .. } in index.projects().await? {
+            if self.stage.is_some_and(|it| it != state.stage)
+                || self.status.is_some_and(|it| it != state.status)
+            {
+                continue;
+            }
+            let found = records.find(state.id.as_str()).await?.projects.pop();
+            let fits = |it: &Summary| {
+                self.title.as_ref().is_none_or(|part| plain(&it.title).contains(&plain(part)))
+            };
+            if let Some(project) = found.filter(fits) {
+                pager.push(Listed { project, tx });
+            }
+        }
+        Ok(pager.page)
+    }
+}
+
+impl Query for ListSteps {
+    async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<StepSummary>> {
+        let mut pager = Pager::new(self.skip);
+        for project in inquiry.scope(self.project).await? {
+            let steps = inquiry.services.records.of(&project).await?.steps;
+            pager.looks_at(&steps);
+            for (number, step) in (1..).zip(&steps) {
+                if !pager.wants_next() {
+                    continue;
+                }
+                let reason = step.annex.as_ref().and_then(|it| it.justification.as_ref());
+                let is_shown = inquiry.sees_private(&step.state)?;
+                pager.page.rows.push(StepSummary {
+                    cite: inquiry.cite(&project, number, step),
+                    action: step.state.action,
+                    act: items(step)
+                        .find_map(|it| value(it, "act_number"))
+                        .map(|it| it.to_string()),
+                    date: act_date(step),
+                    amounts: step.record.as_ref().map(|it| it.amounts()).unwrap_or_default(),
+                    signers: inquiry.names(&step.state.signers),
+                    despite_warning: reason.is_some(),
+                    justification: reason.filter(|_| is_shown).map(|it| it.reason.clone()),
+                });
+            }
+        }
+        Ok(pager.page)
+    }
+}
+
+impl Query for ListSigners {
+    async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Authority>> {
+        let mut pager = Pager::new(self.skip);
+        for project in inquiry.scope(self.project).await? {
+            let steps = inquiry.services.records.of(&project).await?.steps;
+            pager.looks_at(&steps);
+            for (number, step) in (1..).zip(&steps) {
+                let fits = self.step.is_none_or(|it| it == number)
+                    && self.kind.as_ref().is_none_or(|it| *it == step.state.kind)
+                    && self.certificate.is_none_or(|it| names_certificate(step, it));
+                if fits && pager.wants_next() {
+                    let cite = inquiry.cite(&project, number, step);
+                    pager.page.rows.push(authority(inquiry, cite, step).await?);
+                }
+            }
+        }
+        Ok(pager.page)
+    }
+}
+
+fn names_certificate(step: &AnchoredStep, number: i32) -> bool {
+    items(step).any(|it| value(it, "certificate") == Some(&Value::Number(number)))
+}
+
+async fn authority(
+    inquiry: &Inquiry<'_>,
+    cite: Cite,
+    step: &AnchoredStep,
+) -> anyhow::Result<Authority> {
+    let Footing { registry, made_by, places } = footing(inquiry.services, step).await?;
+    let mandates: Option<Mandates> = match inquiry.attestation(step).await? {
+        Some(it) => inquiry.attested(step, it.deployment.mandates).await?,
+        None => None,
+    };
+    let date = act_date(step);
+    let signer = |Place { role, key }| {
+        let official = mandates.as_ref().and_then(|it| it.holder_of(key));
+        let official = official.filter(|_| inquiry.official.is_some());
+        Signer {
+            seated: registry.holds(&role, &key),
+            name: official.map(|it| it.name.clone()),
+            term: official.filter(|it| it.from.or(it.until).is_some()).map(|it| Term {
+                from: it.from,
+                until: it.until,
+                covers_act: date.map(|date| it.in_office(date)),
+                covers_entry: it.in_office(cite.anchored),
+            }),
+            role,
+            key,
+        }
+    };
+    let signers = places.into_iter().map(signer).collect();
+    Ok(Authority { cite, date, signers, registry: made_by, appointments: registry.appointments })
+}
+
+/// What a step's own transaction read, which is the registry as it stood then.
+struct Footing {
+    registry: Registry,
+    made_by: TxHash,
+    places: Vec<Place>,
+}
+
+async fn footing(services: &Services, step: &AnchoredStep) -> anyhow::Result<Footing> {
+    let (index, state) = (&services.index, &step.state);
+    let own = index.transaction(step.tx).await?.context("the step has just been rolled back")?;
+    let own = Transaction::from_bytes(own.cbor)?;
+    let (mut registry, mut from) = (None, None);
+    for it in index.sources(&own).await?.iter().flat_map(|tx| index.deployment().observe(tx)) {
+        let at = it.utxo.at();
+        match it.content {
+            Content::Registry(read) if own.reference_inputs().contains(&at) => {
+                registry = Some((read, at.tx));
+            }
+            Content::Transition { state, .. } if own.inputs().contains(&at) => {
+                from = Some(state.stage);
+            }
+            _ => {}
+        }
+    }
+    let (registry, made_by) = registry.context("the index lacks the registry of that step")?;
+    let rulebook = index.rulebook(state.version)?;
+    let edge = rulebook.edge(state.action, from, state.stage, &state.kind);
+    let roles = edge.context("the step is in no rulebook")?.places().cloned();
+    let places = roles.zip(&state.signers).map(|(role, &key)| Place { role, key }).collect();
+    Ok(Footing { registry, made_by, places })
+}
