@@ -1,5 +1,7 @@
 //! `govexe export`: a project's history in a form that can leave the operator's hands.
 
+mod data;
+
 use std::{io::BufWriter, path::PathBuf};
 
 use anyhow::Context;
@@ -8,6 +10,7 @@ use govexe_core::{ProjectId, text::printable};
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
+pub(super) use self::data::Output;
 use crate::{
     history::{Origin, project_id},
     output::{Format, Verdict},
@@ -23,6 +26,8 @@ pub struct Args {
 enum What {
     /// One zip from which a project can be verified and replayed offline.
     Pack(PackArgs),
+    #[command(flatten)]
+    Data(data::Data),
 }
 
 #[derive(clap::Args)]
@@ -50,7 +55,14 @@ struct Exported {
     findings: Vec<Finding>,
 }
 
-pub async fn run(Args { what: What::Pack(args) }: Args) -> anyhow::Result<Verdict> {
+pub async fn run(Args { what }: Args) -> anyhow::Result<Verdict> {
+    match what {
+        What::Pack(args) => write_pack(args).await,
+        What::Data(data) => data::run(data).await,
+    }
+}
+
+async fn write_pack(args: PackArgs) -> anyhow::Result<Verdict> {
     let PackArgs { project, out, public, origin, format } = args;
     let live = origin.open().await?;
     let (store, history) = (live.evidence()?, live.history(Some(project.clone())).await?);

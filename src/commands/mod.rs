@@ -10,14 +10,17 @@ mod export;
 mod flags;
 mod init;
 mod key;
+mod mcp;
 mod read_document;
+mod reconcile;
 mod registry;
 mod replay;
+mod report;
 mod serve;
 mod sign;
 mod source;
-mod verify;
 mod submit;
+mod verify;
 mod wallet;
 
 use crate::output::Verdict;
@@ -36,8 +39,14 @@ pub enum Command {
     Verify(verify::Args),
     /// Run the agent's sessions again, and compare them with what was anchored.
     Replay(replay::Args),
-    /// Write a project's history into one file, for an auditor or the public.
+    /// Write a pack, a spreadsheet or open contracting data, for an auditor or the public.
     Export(export::Args),
+    /// Write one page of charts on all the projects.
+    Report(report::Args),
+    /// Serve the auditors' read-only queries to an AI assistant, over standard input and output.
+    Mcp(mcp::Args),
+    /// Compare the daemon's data with the chain, or clear a project's hold.
+    Reconcile(reconcile::Args),
     /// Look for Open Contracting's red flags in open procurement data.
     Flags(flags::Args),
     /// Make or show a signing key.
@@ -74,6 +83,9 @@ impl Command {
             Self::Verify(args) => verify::run(args).await,
             Self::Replay(args) => replay::run(args).await,
             Self::Export(args) => export::run(args).await,
+            Self::Report(args) => report::run(args).await,
+            Self::Mcp(args) => mcp::run(args).await,
+            Self::Reconcile(args) => reconcile::run(args).await,
             Self::Flags(args) => flags::run(args).await,
             Self::Key(args) => key::run(args).await,
             Self::Config(args) => config::run(args).await,

@@ -22,7 +22,7 @@ fn lines(releases: impl IntoIterator<Item = Value>) -> String {
     releases.into_iter().map(|release| format!("{release}\n")).collect()
 }
 
-fn outside(name: &str) -> Option<PathBuf> {
+pub fn outside(name: &str) -> Option<PathBuf> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name);
     if !path.exists() {
         eprintln!("skipped: {} is missing", path.display());

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod audit;
+mod auditor;
 mod configuration;
 mod demo;
 mod documents;
@@ -12,6 +13,7 @@ mod operator;
 mod papers;
 mod reader;
 mod recovery;
+mod reports;
 mod signer;
 mod site;
 mod sources;

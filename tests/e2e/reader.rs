@@ -164,6 +164,11 @@ fn a_whole_project_shares_no_personal_data_and_replays_without_the_model() {
         confirmations.iter().find(|it| it["by"] == json!({ "official": "finance" })).unwrap();
     assert_eq!([&by_finance["field"], &by_finance["read"]["from"]], ["date", "model"]);
 
+    let audited = site.say("auditor", &format!("what did the AI read in {id}?")).text;
+    assert_says(&audited, "Facts read by an AI model: 9.");
+    assert_says(&audited, "2023-05-03 (read by the AI model m-1 on p. 1 of document");
+    assert_says(&audited, "confirmed by Tesorero");
+
     site.stop();
     let attestations = serde_json::to_string(&stored(&site, "govexe.attestation/1", &id)).unwrap();
     let chain = fs::read_to_string(site.path("devnet/chain.jsonl")).unwrap();

@@ -1,0 +1,15 @@
+//! Spreadsheets, open contracting data and a page of charts, from a verified history.
+//!
+//! Only the records of proven steps count. This crate knows neither Postgres nor the daemon.
+
+mod page;
+mod portfolio;
+mod sheets;
+mod standards;
+mod tables;
+
+pub use page::{Operations, page};
+pub use portfolio::Portfolio;
+pub use sheets::{csv, xlsx};
+pub use standards::{Publication, oc4ids, ocds};
+pub use tables::Subject;

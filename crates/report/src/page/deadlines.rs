@@ -1,0 +1,70 @@
+//! The deadlines that were missed, whether or not the thing has been done since.
+
+use std::collections::BTreeMap;
+
+use govexe_core::{Action, Amount, Date, Status, Text, record::Effect};
+
+use super::{Bar, Chart};
+use crate::portfolio::{Portfolio, Work, date, text, value};
+
+pub(super) fn missed(portfolio: &Portfolio) -> Chart {
+    let (deadlines, today) =
+        (&portfolio.configuration.service.deadlines, portfolio.day(portfolio.now));
+    let is_late = |from: Date, until: Option<Date>, days: u16| {
+        u32::from(from.plus_days(days.into()) < until.unwrap_or(today))
+    };
+    let [mut unpaid, mut paid_late, mut receptions, mut suspensions] = [0; 4];
+    for work in &portfolio.works {
+        let payments = last_payments(work);
+        for (contract, account) in &work.accounts.0 {
+            for (number, certificate) in &account.certificates {
+                let Some(issued) = certificate.date else { continue };
+                if certificate.balance > Amount::ZERO {
+                    unpaid += is_late(issued, None, deadlines.payment_days);
+                } else if let Some(paid) = payments.get(&(contract.as_str(), *number)) {
+                    paid_late += is_late(issued, Some(*paid), deadlines.payment_days);
+                }
+            }
+            let received = account.provisional_reception.filter(|_| account.is_open());
+            receptions += received.map_or(0, |it| is_late(it, None, deadlines.warranty_days));
+        }
+        for (at, it) in work.steps.iter().enumerate() {
+            let Some(since) = it.date.filter(|_| it.step.state.action == Action::Suspend) else {
+                continue;
+            };
+            let lasts = at + 1 == work.steps.len() && work.state().status == Status::Suspended;
+            let until =
+                work.steps.get(at + 1).and_then(|next| next.date).or(lasts.then_some(today));
+            suspensions +=
+                until.map_or(0, |it| is_late(since, Some(it), deadlines.suspension_days));
+        }
+    }
+    let counts = [
+        (("Certificados vencidos e impagos", "Certificates overdue and unpaid"), unpaid),
+        (("Certificados pagados tarde", "Certificates paid late"), paid_late),
+        (("Recepciones definitivas demoradas", "Final receptions overdue"), receptions),
+        (("Suspensiones prolongadas", "Long suspensions"), suspensions),
+    ];
+    let (pay, warranty, pause) =
+        (deadlines.payment_days, deadlines.warranty_days, deadlines.suspension_days);
+    Chart::new(
+        ("Plazos incumplidos", "Deadlines missed"),
+        (
+            &format!("Pago: {pay} días. Garantía: {warranty}. Suspensión: {pause}."),
+            &format!("Payment: {pay} days. Warranty: {warranty}. Suspension: {pause}."),
+        ),
+        counts.map(|(label, count)| Bar::count(Text::of(label), count)),
+    )
+}
+
+/// By contract and certificate.
+fn last_payments<'a>(work: &'a Work) -> BTreeMap<(&'a str, i32), Date> {
+    let payments = work.history.items().iter().filter(|item| item.effect == Effect::Payment);
+    let dated = payments.filter_map(|item| {
+        let certificate = value(&item.facts, "certificate")?.as_number()?;
+        Some(((text(&item.facts, "contract")?, certificate), date(&item.facts)?))
+    });
+    let mut dated = Vec::from_iter(dated);
+    dated.sort_by_key(|(_, paid)| *paid);
+    dated.into_iter().collect()
+}

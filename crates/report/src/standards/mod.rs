@@ -1,0 +1,177 @@
+//! The Open Contracting standards. A project has one contracting process for each of its tenders.
+
+mod oc4ids;
+mod ocds;
+
+use govexe_core::{
+    Date, Money,
+    accounts::{Account, AnchoredItem},
+    record::{Effect, Facts},
+};
+use serde_json::{Value, json};
+
+pub use self::{oc4ids::oc4ids, ocds::ocds};
+use crate::portfolio::{Portfolio, Work, date, text, value};
+
+pub struct Publication {
+    /// Where the file will be published.
+    pub uri: Option<String>,
+    /// As registered with the Open Contracting Partnership.
+    pub prefix: String,
+}
+
+#[derive(Default)]
+struct Process<'a> {
+    /// The facts of the step that first named its tender.
+    call: Option<&'a Facts>,
+    contracts: Vec<Contract<'a>>,
+}
+
+struct Contract<'a> {
+    number: &'a str,
+    award: &'a Facts,
+    account: &'a Account,
+    items: Vec<&'a AnchoredItem>,
+}
+
+impl Portfolio<'_> {
+    fn package(
+        &self,
+        publication: &Publication,
+        version: &str,
+        name: &str,
+        list: Vec<Value>,
+    ) -> Value {
+        let own = self.report.deployment.map(|hash| format!("urn:govexe:{hash}:{name}"));
+        let mut package = json!({
+            "uri": publication.uri.clone().or(own),
+            "version": version,
+            "publishedDate": format!("{:.0}", self.now.0),
+            "publisher": { "name": self.configuration.service.operator },
+        });
+        package[name] = list.into();
+        prune(&mut package);
+        package
+    }
+
+    /// The standards have no plain dates, so a day is its first instant in the jurisdiction.
+    fn instant(&self, day: Option<Date>) -> Option<String> {
+        let start = day?.0.to_zoned_datetime(self.zone.clone()).ok()?;
+        Some(start.timestamp().display_with_offset(start.offset()).to_string())
+    }
+
+    fn updated(&self, work: &Work) -> String {
+        format!("{:.0}", work.last.time.unwrap_or(self.now).0)
+    }
+
+    fn transactions(&self, contract: &Contract) -> Vec<Value> {
+        let paid = contract.with(&[Effect::Advance, Effect::Payment, Effect::Release]);
+        let transaction = |item: &AnchoredItem| {
+            json!({
+                "id": item_id(item),
+                "date": self.instant(date(&item.facts)),
+                "value": money_of(&item.facts, "amount"),
+                "payee": contract.supplier(),
+            })
+        };
+        paid.map(transaction).collect()
+    }
+}
+
+impl Work<'_> {
+    /// In order of appearance, so that a later step never renumbers one.
+    fn processes(&self) -> Vec<Process<'_>> {
+        let mut processes = vec![Process::default()];
+        let mut contracts = std::collections::BTreeMap::new();
+        for item in self.history.items() {
+            let tender = text(&item.facts, "tender");
+            let known = processes.iter().position(|it| tender.is_some() && it.tender() == tender);
+            if tender.is_some() && known.is_none() {
+                processes.retain(|it| it.call.is_some() || !it.contracts.is_empty());
+                processes.push(Process { call: Some(&item.facts), contracts: Vec::new() });
+            }
+            let named =
+                text(&item.facts, "contract").and_then(|it| self.accounts.0.get_key_value(it));
+            let Some((number, account)) = named else { continue };
+            let own = known.unwrap_or(processes.len() - 1);
+            let (process, contract) = *contracts.entry(number).or_insert_with(|| {
+                let award = &item.facts;
+                processes[own].contracts.push(Contract { number, award, account, items: vec![] });
+                (own, processes[own].contracts.len() - 1)
+            });
+            processes[process].contracts[contract].items.push(item);
+        }
+        processes
+    }
+
+    /// From the project's first id, so that a handover changes none.
+    fn ocid(&self, publication: &Publication, process: usize) -> String {
+        format!("{}-{}-{process}", publication.prefix, self.first.state.id)
+    }
+}
+
+impl Process<'_> {
+    fn tender(&self) -> Option<&str> {
+        text(self.call?, "tender")
+    }
+
+    fn suppliers(&self) -> Vec<Value> {
+        distinct(self.contracts.iter().filter_map(Contract::supplier))
+    }
+}
+
+impl Contract<'_> {
+    fn with(&self, effects: &[Effect]) -> impl Iterator<Item = &AnchoredItem> {
+        self.items.iter().copied().filter(|item| effects.contains(&item.effect))
+    }
+
+    /// Known only where personal data was asked for.
+    fn supplier(&self) -> Option<Value> {
+        let (name, tax_id) = (text(self.award, "supplier"), text(self.award, "supplier_tax_id"));
+        Some(json!({ "id": tax_id.or(name)?, "name": name }))
+    }
+
+    /// With its amendments and redeterminations.
+    fn worth(&self) -> Money {
+        Money { amount: self.account.totals.value(), currency: self.account.currency }
+    }
+}
+
+fn parties(suppliers: impl IntoIterator<Item = Value>) -> Vec<Value> {
+    let party = |it: Value| json!({ "id": it["id"], "name": it["name"], "roles": ["supplier"] });
+    distinct(suppliers).into_iter().map(party).collect()
+}
+
+fn distinct(organizations: impl IntoIterator<Item = Value>) -> Vec<Value> {
+    let by_id = organizations.into_iter().map(|it| (it["id"].to_string(), it));
+    std::collections::BTreeMap::from_iter(by_id).into_values().collect()
+}
+
+fn item_id(item: &AnchoredItem) -> String {
+    format!("{}-{}", item.at.tx, item.at.item)
+}
+
+/// The standards want a JSON number.
+fn money(Money { amount, currency }: Money) -> Value {
+    json!({ "amount": amount.to_string().parse::<serde_json::Number>().ok(), "currency": currency })
+}
+
+fn money_of(facts: &Facts, name: &str) -> Option<Value> {
+    value(facts, name)?.as_money().map(money)
+}
+
+/// Leaves out what is unknown: in these standards a null erases an earlier value.
+fn prune(value: &mut Value) -> bool {
+    match value {
+        Value::Null => false,
+        Value::Array(list) => {
+            list.retain_mut(prune);
+            !list.is_empty()
+        }
+        Value::Object(fields) => {
+            fields.retain(|_, field| prune(field));
+            !fields.is_empty()
+        }
+        _ => true,
+    }
+}

@@ -1,0 +1,91 @@
+//! An OCDS 1.1 release package, with one release for each process as it stands.
+
+use govexe_core::{Status, accounts::AnchoredItem, record::Effect};
+use serde_json::{Value, json};
+
+use super::{Contract, Process, Publication, item_id, money, money_of, parties};
+use crate::portfolio::{Portfolio, Work, date, text};
+
+pub fn ocds(portfolio: &Portfolio, publication: &Publication) -> Value {
+    let mut releases = Vec::new();
+    for work in &portfolio.works {
+        for (number, process) in (1..).zip(work.processes()) {
+            releases.push(release(portfolio, work, &process, work.ocid(publication, number)));
+        }
+    }
+    portfolio.package(publication, "1.1", "releases", releases)
+}
+
+fn release(portfolio: &Portfolio, work: &Work, process: &Process, ocid: String) -> Value {
+    let (title, is_awarded) = (text(&work.facts, "title"), !process.contracts.is_empty());
+    let status = match work.state().status {
+        _ if is_awarded => Some("complete"),
+        Status::Annulled => Some("cancelled"),
+        Status::Active if process.tender() == text(&work.facts, "tender") => Some("active"),
+        _ => None,
+    };
+    let tender = process.call.map(|call| {
+        json!({
+            "id": process.tender(),
+            "title": title,
+            "status": status,
+            "value": money_of(call, "budget"),
+            "mainProcurementCategory": "works",
+        })
+    });
+    let is_paid = process.contracts.iter().any(|it| !portfolio.transactions(it).is_empty());
+    let tags = [
+        Some("planning"),
+        tender.is_some().then_some("tender"),
+        is_awarded.then_some("award"),
+        is_awarded.then_some("contract"),
+        is_paid.then_some("implementation"),
+    ];
+    json!({
+        "ocid": ocid,
+        "id": work.last.tx,
+        "date": portfolio.updated(work),
+        "tag": tags,
+        "initiationType": "tender",
+        "language": portfolio.configuration.service.language,
+        "parties": parties(process.suppliers()),
+        "planning": {
+            "budget": { "amount": money_of(&work.facts, "budget"), "project": title, "projectID": work.first.state.id },
+        },
+        "tender": tender,
+        "awards": Vec::from_iter(process.contracts.iter().map(award)),
+        "contracts": Vec::from_iter(process.contracts.iter().map(|it| contract(portfolio, it))),
+    })
+}
+
+fn award(contract: &Contract) -> Value {
+    json!({
+        "id": contract.number,
+        "status": "active",
+        "value": money_of(contract.award, "amount"),
+        "suppliers": [contract.supplier()],
+    })
+}
+
+fn contract(portfolio: &Portfolio, contract: &Contract) -> Value {
+    let changes = contract.with(&[Effect::Amendment, Effect::Redetermination, Effect::Extension]);
+    let amendment = |item: &AnchoredItem| {
+        let language = portfolio.configuration.service.language;
+        json!({
+            "id": item_id(item),
+            "date": portfolio.instant(date(&item.facts)),
+            "description": portfolio.kind(&item.kind).get(language),
+        })
+    };
+    // An imported contract's date is that of its import.
+    let signed = contract.with(&[Effect::Award]).next().and_then(|it| date(&it.facts));
+    json!({
+        "id": contract.number,
+        "awardID": contract.number,
+        "status": if contract.account.is_open() { "active" } else { "terminated" },
+        "value": money(contract.worth()),
+        "dateSigned": portfolio.instant(signed),
+        "amendments": Vec::from_iter(changes.map(amendment)),
+        "implementation": { "transactions": portfolio.transactions(contract) },
+    })
+}

@@ -1,0 +1,205 @@
+//! The portfolio as tables. What is unknown is an empty cell, never a zero.
+
+use govexe_audit::{Audience, Standing};
+use govexe_config::FieldSpec;
+use govexe_core::{
+    Amount, Date, Status, Text,
+    accounts::Totals,
+    record::{Facts, Value, ValueType},
+};
+
+use crate::portfolio::{Decision, Portfolio, Work, value};
+
+#[derive(Debug, Clone, Copy, strum::Display, strum::EnumString, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Subject {
+    Projects,
+    Steps,
+    Contracts,
+    /// Each certificate, payment or other item of a step, with its corrections applied.
+    Items,
+}
+
+pub(crate) struct Table {
+    pub name: Text,
+    pub headers: Vec<Text>,
+    pub rows: Vec<Vec<Option<Cell>>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Cell {
+    Text(Text),
+    Number(i64),
+    Amount(Amount),
+    Date(Date),
+}
+
+/// A cell with its column's header, so that the two cannot get out of step.
+type Column = (Text, Option<Cell>);
+
+impl Portfolio<'_> {
+    pub(crate) fn table(&self, subject: Subject) -> Table {
+        let (name, rows): (_, fn(&Self, &Work) -> Vec<Vec<Column>>) = match subject {
+            Subject::Projects => (("Obras", "Projects"), Self::project),
+            Subject::Steps => (("Pasos", "Steps"), Self::steps),
+            Subject::Contracts => (("Contratos", "Contracts"), Self::contracts),
+            Subject::Items => (("Ítems", "Items"), Self::items),
+        };
+        let mut table = Table { name: Text::of(name), headers: Vec::new(), rows: Vec::new() };
+        for work in &self.works {
+            for row in rows(self, work) {
+                let id = column(("Número de obra", "Project id"), plain(&work.state().id));
+                let cells;
+                (table.headers, cells) = [id].into_iter().chain(row).unzip();
+                table.rows.push(cells);
+            }
+        }
+        table
+    }
+
+    fn project(&self, work: &Work) -> Vec<Vec<Column>> {
+        let unproven = work.steps.iter().filter(|it| it.record.is_none()).count();
+        let mut row =
+            self.facts(&work.facts, |it| ["title", "expediente", "tender", "budget"].contains(&it));
+        row.extend([
+            column(("Etapa", "Stage"), Cell::Text(work.state().stage.label())),
+            column(("Estado", "Status"), Cell::Text(status(work.state().status))),
+            column(("Pasos", "Steps"), Cell::Number(work.steps.len() as i64)),
+            column(("Pasos no probados", "Steps not proven"), Cell::Number(unproven as i64)),
+            column(("Último asiento", "Last entry"), plain(work.last.tx)),
+        ]);
+        vec![row]
+    }
+
+    fn steps(&self, work: &Work) -> Vec<Vec<Column>> {
+        let row = |(number, decision): (i64, &Decision)| {
+            let (step, state) = (decision.step, &decision.step.state);
+            let signers = step.signatures.iter().map(|it| format!("{} {}", it.role, it.key));
+            let warnings = decision.record.map(|_| Text::join(self.warnings(decision), "; "));
+            let mut row = vec![
+                column(("Paso", "Step"), Cell::Number(number)),
+                column(("Tipo", "Kind"), Cell::Text(self.kind(&state.kind))),
+                column(("Etapa", "Stage"), Cell::Text(state.stage.label())),
+                column(("Fecha del acto", "Date of the act"), decision.date.map(Cell::Date)),
+                column(
+                    ("Registrado el", "Entered on"),
+                    step.time.map(|it| Cell::Date(self.day(it))),
+                ),
+                column(("Firmas", "Signatures"), plain(Vec::from_iter(signers).join("; "))),
+                column(("No se cumplía", "Did not hold"), warnings.map(Cell::Text)),
+                column(("Verificación", "Verification"), Cell::Text(standing(step.standing))),
+                column(
+                    ("Comisión (lovelace)", "Fee (lovelace)"),
+                    Cell::Number(step.fee.cast_signed()),
+                ),
+                column(("Asiento", "Entry"), plain(step.tx)),
+            ];
+            if self.audience == Audience::Auditor {
+                let given = decision.annex.as_ref().and_then(|it| it.justification.as_ref());
+                row.push(column(("Fundamento", "Reason given"), given.map(|it| plain(&it.reason))));
+                row.push(column(("Lo dio", "Given by"), given.map(|it| plain(&it.official))));
+            }
+            row
+        };
+        (1..).zip(&work.steps).map(row).collect()
+    }
+
+    fn contracts(&self, work: &Work) -> Vec<Vec<Column>> {
+        let rows = work.accounts.0.iter().map(|(number, account)| {
+            let award = work.history.award(number).cloned().unwrap_or_default();
+            let shown = ["contract", "date", "tender", "supplier", "supplier_tax_id", "reissue_of"];
+            let mut row = self.facts(&award, |it| shown.contains(&it));
+            row.push(column(("Moneda", "Currency"), plain(account.currency)));
+            row.extend(totals(&account.totals).map(|(name, it)| (name, Some(Cell::Amount(it)))));
+            let ends = [
+                (("Rescindido el", "Terminated on"), account.terminated),
+                (("Recepción provisoria", "Provisional reception"), account.provisional_reception),
+                (("Recepción definitiva", "Final reception"), account.final_reception),
+            ];
+            row.extend(ends.map(|(name, day)| column(name, day.map(Cell::Date))));
+            row.push(column(("Hasta el asiento", "Up to entry"), plain(work.last.tx)));
+            row
+        });
+        rows.collect()
+    }
+
+    fn items(&self, work: &Work) -> Vec<Vec<Column>> {
+        let rows = work.history.items().iter().map(|item| {
+            let mut row = vec![column(("Tipo", "Kind"), Cell::Text(self.kind(&item.kind)))];
+            row.extend(self.facts(&item.facts, |name| !name.starts_with("corrected_")));
+            row.push(column(("Asiento", "Entry"), plain(item.at.tx)));
+            row
+        });
+        rows.collect()
+    }
+
+    /// A column for each wanted field of the policy, and for money another with its currency.
+    fn facts(&self, facts: &Facts, wanted: impl Fn(&str) -> bool) -> Vec<Column> {
+        let may_show = |field: &&FieldSpec| !field.private || self.audience == Audience::Auditor;
+        let mut columns = Vec::new();
+        for field in self.configuration.policy.fields.iter().filter(may_show) {
+            if !wanted(field.name.as_str()) {
+                continue;
+            }
+            let value = value(facts, field.name.as_str());
+            columns.push((field.label.clone(), value.map(Cell::from)));
+            if field.value_type == ValueType::Money {
+                let header = [field.label.clone(), Text::of(("(moneda)", "(currency)"))];
+                let currency = value.and_then(Value::as_money).map(|it| plain(it.currency));
+                columns.push((Text::join(header, " "), currency));
+            }
+        }
+        columns
+    }
+}
+
+impl From<&Value> for Cell {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Text(text) => plain(text),
+            Value::Number(number) => Self::Number((*number).into()),
+            Value::Date(date) => Self::Date(*date),
+            Value::Money(money) => Self::Amount(money.amount),
+        }
+    }
+}
+
+pub(crate) fn totals(totals: &Totals) -> impl Iterator<Item = (Text, Amount)> + use<> {
+    let named = [
+        (("Contratado", "Contracted"), totals.contracted),
+        (("Modificaciones", "Amended"), totals.amended),
+        (("Redeterminaciones", "Redetermined"), totals.redetermined),
+        (("Certificado", "Certified"), totals.certified),
+        (("Pagado", "Paid"), totals.paid),
+        (("Adeudado", "Owed"), totals.owed),
+        (("Fondo de reparo", "Retained"), totals.retained),
+        (("Anticipo sin descontar", "Advance outstanding"), totals.advance_outstanding),
+        (("Multas y deducciones", "Fines and deductions"), totals.deducted),
+    ];
+    named.into_iter().map(|(name, amount)| (Text::of(name), amount))
+}
+
+pub(crate) fn status(status: Status) -> Text {
+    Text::of(match status {
+        Status::Active => ("activa", "active"),
+        Status::Suspended => ("suspendida", "suspended"),
+        Status::Closed => ("cerrada", "closed"),
+        Status::Annulled => ("anulada", "annulled"),
+    })
+}
+
+fn standing(standing: Standing) -> Text {
+    Text::of(match standing {
+        Standing::Proven => ("probado", "proven"),
+        Standing::Unattested => ("firmado fuera del sistema", "signed outside the system"),
+        Standing::Failed => ("con fallas", "failed"),
+    })
+}
+
+fn column(header: (&str, &str), cell: impl Into<Option<Cell>>) -> Column {
+    (Text::of(header), cell.into())
+}
+
+fn plain(text: impl ToString) -> Cell {
+    Cell::Text(Text::verbatim(text))
+}

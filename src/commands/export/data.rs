@@ -1,0 +1,161 @@
+//! `govexe export xlsx|csv|ocds|oc4ids`, and what `govexe report` shares with them.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::Context;
+use govexe_audit::{Audience, Finding};
+use govexe_core::{Language, ProjectId, Timestamp, text::printable};
+use govexe_report::{Portfolio, Publication, Subject};
+use serde::Serialize;
+use tempfile::NamedTempFile;
+
+use crate::{
+    history::{Live, Origin, project_id},
+    output::{Format, Verdict},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Data {
+    /// A workbook of projects, steps, contracts and items.
+    Xlsx {
+        #[command(flatten)]
+        sheet: Sheet,
+    },
+    /// One of those four tables.
+    Csv {
+        /// `projects`, `steps`, `contracts` or `items`.
+        #[arg(long, default_value = "contracts")]
+        table: Subject,
+        #[command(flatten)]
+        sheet: Sheet,
+    },
+    /// An Open Contracting Data Standard 1.1 release package.
+    Ocds(Standard),
+    /// An Open Contracting for Infrastructure 0.9 project package.
+    Oc4ids(Standard),
+}
+
+#[derive(clap::Args)]
+pub struct Sheet {
+    /// `es` or `en`. By default, the jurisdiction's language.
+    #[arg(long)]
+    lang: Option<Language>,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(clap::Args)]
+pub struct Standard {
+    /// The prefix that the Open Contracting Partnership gave the publisher.
+    #[arg(long, default_value = "unregistered")]
+    prefix: String,
+    /// Where the file will be published.
+    #[arg(long)]
+    uri: Option<url::Url>,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// One project. Without it, all.
+    #[arg(value_parser = project_id)]
+    project: Option<ProjectId>,
+    /// Add suppliers, their tax ids and the reasons that officials gave.
+    #[arg(long)]
+    personal_data: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The file to write.
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    pub origin: Origin,
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Written {
+    file: PathBuf,
+    projects: usize,
+    personal_data: bool,
+    /// The steps that these name are left out of the sums.
+    findings: Vec<Finding>,
+}
+
+pub async fn run(data: Data) -> anyhow::Result<Verdict> {
+    let (Data::Xlsx { sheet: Sheet { selection, .. } }
+    | Data::Csv { sheet: Sheet { selection, .. }, .. }
+    | Data::Ocds(Standard { selection, .. })
+    | Data::Oc4ids(Standard { selection, .. })) = &data;
+    let Selection { project, personal_data, output } = selection;
+    let audience = if *personal_data { Audience::Auditor } else { Audience::Public };
+    let live = output.origin.open().await?;
+    output.write(&live, project.clone(), audience, |portfolio| data.render(portfolio)).await
+}
+
+impl Data {
+    fn render(&self, portfolio: &Portfolio) -> anyhow::Result<Vec<u8>> {
+        let language = |it: &Sheet| it.lang.unwrap_or(portfolio.configuration.service.language);
+        let publication = |Standard { prefix, uri, .. }: &Standard| Publication {
+            prefix: prefix.clone(),
+            uri: uri.clone().map(String::from),
+        };
+        let package = match self {
+            Self::Xlsx { sheet } => return govexe_report::xlsx(portfolio, language(sheet)),
+            Self::Csv { table, sheet } => {
+                return govexe_report::csv(portfolio, *table, language(sheet));
+            }
+            Self::Ocds(standard) => govexe_report::ocds(portfolio, &publication(standard)),
+            Self::Oc4ids(standard) => govexe_report::oc4ids(portfolio, &publication(standard)),
+        };
+        Ok(serde_json::to_vec_pretty(&package)?)
+    }
+}
+
+impl Output {
+    /// Verifies the history first, so that nothing unproven goes out as fact.
+    pub async fn write(
+        &self,
+        live: &Live,
+        project: Option<ProjectId>,
+        audience: Audience,
+        render: impl FnOnce(&Portfolio) -> anyhow::Result<Vec<u8>>,
+    ) -> anyhow::Result<Verdict> {
+        let cannot = || format!("cannot write {}", self.out.display());
+        let folder = std::path::absolute(&self.out)?.with_file_name("");
+        let (mut file, store) =
+            (NamedTempFile::new_in(folder).with_context(cannot)?, live.evidence()?);
+        let report = live.verify(&live.history(project).await?)?;
+        let portfolio =
+            Portfolio::new(&report, store, audience, Timestamp(jiff::Timestamp::now()))?;
+        file.write_all(&render(&portfolio)?).with_context(cannot)?;
+        file.persist(&self.out).map_err(|failure| failure.error).with_context(cannot)?;
+
+        let written = Written {
+            file: self.out.clone(),
+            projects: portfolio.projects(),
+            personal_data: audience == Audience::Auditor,
+            findings: report.faults.iter().chain(&report.unattested).cloned().collect(),
+        };
+        self.format.print(&written, describe)?;
+        Ok(Verdict::fine_if(written.findings.is_empty()))
+    }
+}
+
+fn describe(Written { file, projects, personal_data, findings }: &Written) -> String {
+    let holds =
+        if *personal_data { "It holds personal data." } else { "It holds no personal data." };
+    let findings =
+        findings.iter().map(|it| format!("\nNot proven: {}", printable(&it.to_string())));
+    format!(
+        "Wrote {}. Projects: {projects}. {holds}{}",
+        file.display(),
+        String::from_iter(findings)
+    )
+}

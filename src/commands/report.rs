@@ -1,0 +1,40 @@
+//! `govexe report`: one page of charts on all the projects.
+
+use govexe_audit::Audience;
+use govexe_core::Language;
+use govexe_daemon::queries::operations;
+use govexe_report::{Operations, page};
+
+use super::export::Output;
+use crate::output::Verdict;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// `es` or `en`. By default, the jurisdiction's language.
+    #[arg(long)]
+    lang: Option<Language>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub async fn run(Args { lang, output }: Args) -> anyhow::Result<Verdict> {
+    let live = output.origin.open().await?;
+    let mut known = None;
+    if let Some(access) = &live.access {
+        let pool = access.database().await?;
+        known = Some(Operations {
+            refused: operations::withdrawn_drafts(pool, "refused").await?,
+            expired: operations::withdrawn_drafts(pool, "expired").await?,
+            handed_off: operations::halted_sessions(pool).await?,
+        });
+    }
+    let written = output.write(&live, None, Audience::Public, |portfolio| {
+        let language = lang.unwrap_or(portfolio.configuration.service.language);
+        Ok(page(portfolio, known.as_ref(), language).into_bytes())
+    });
+    let verdict = written.await;
+    if let Some(access) = live.access {
+        access.close().await;
+    }
+    verdict
+}
