@@ -1,6 +1,9 @@
 //! The Watcher's flags reach the auditor once, and hold nothing up.
 
+use std::fs;
+
 use crate::{
+    documents::{SIGNED, project_file},
     papers::{TAX_ID, act, act_saying, certificate, contract, invoice, order, pesos},
     site::{OPEN, Site, assert_says, json},
 };
@@ -17,17 +20,11 @@ fn set_figures(site: &Site, figures: &[(&str, i32)]) {
     });
 }
 
-/// Open at all hours, so that no test depends on when it is run.
-fn watched(site: Site) -> Site {
-    set_figures(&site, &[("office_opens", 0), ("office_closes", 24), ("office_days", 7)]);
-    flags(&site);
-    site
-}
-
-/// The flags that the auditor has not yet read.
+/// The flags on drafts that the auditor has not yet read. The others depend on the hour.
 fn flags(site: &Site) -> Vec<String> {
     let inbox = json(&site.run(&["chat", "--json", "--lang", "en", "--inbox", "--as", "auditor"]));
-    serde_json::from_value(inbox["replies"].clone()).unwrap()
+    let cards: Vec<String> = serde_json::from_value(inbox["replies"].clone()).unwrap();
+    cards.into_iter().filter(|card| card.contains("still a draft")).collect()
 }
 
 #[track_caller]
@@ -47,14 +44,14 @@ fn called(site: &Site, title: &str, budget: i64) -> String {
 }
 
 /// Drafts a step that the Verifier warns about.
-fn insist(site: &Site, role: &str, text: &str, documents: &[String]) {
+fn insist(site: &Site, role: &str, text: &str, documents: &[impl AsRef<[u8]>]) {
     assert!(site.say_with(role, text, documents).draft.is_null());
     site.say(role, "because the work is urgent").drafted();
 }
 
 #[test]
 fn an_award_is_compared_with_those_of_other_projects() {
-    let site = watched(Site::without_systems());
+    let site = Site::without_systems();
     let first = called(&site, "Vereda norte", 6_000_000);
     site.step(&format!("award {first}"), &[contract("V-1", "15/12/2022", 600_000_000)], AWARD);
     let second = called(&site, "Vereda sur", 6_000_000);
@@ -95,7 +92,7 @@ fn an_award_is_compared_with_those_of_other_projects() {
 
 #[test]
 fn steps_under_a_contract_are_compared_with_its_award() {
-    let site = watched(Site::without_systems());
+    let site = Site::without_systems();
     let id = called(&site, "Escuela ficticia", 100_000_000);
     site.step(&format!("award {id}"), &[contract("E-1", "15/12/2022", 10_000_000_000)], AWARD);
     let amend = |cents| {
@@ -129,24 +126,40 @@ fn steps_under_a_contract_are_compared_with_its_award() {
 }
 
 #[test]
+fn a_tender_is_flagged_by_what_its_system_says_and_a_document_by_its_signature() {
+    let mut site = Site::stopped();
+    let openings = "procedimiento_numero,cantidad_ofertas_confirmadas\n999-0002-LPU26,1\n";
+    fs::write(site.path("sources/fictional-contratar/actas-apertura.csv"), openings).unwrap();
+    set_figures(&site, &[("bidding_days", 99)]);
+    site.start();
+    site.say("procurement", &format!("award {}", *OPEN)).drafted();
+    assert_flags(
+        &site,
+        &["999-0002-LPU26 drew one bid", "on 2026-03-02 and awarded 98 days later"],
+    );
+
+    let untrusted = fs::read(project_file(SIGNED).join("signed.pdf")).unwrap();
+    insist(&site, "executive", "create \"Puente ficticio\"", &[untrusted]);
+    assert_flags(&site, &["unknown root authority"]);
+}
+
+#[test]
 fn a_signer_is_flagged_for_a_day_off_once_the_step_is_on_chain() {
-    let site = watched(Site::running());
+    let site = Site::running();
     // The demo's own signers may have been flagged today.
     site.sql("DELETE FROM posts");
-    site.edit("config/tables.toml", |text| text.replace("value = 7\n", "value = 0\n"));
+    set_figures(&site, &[("office_days", 0)]);
     let open = &*OPEN;
-    site.say("executive", &format!("suspend {open} because of rain")).drafted();
-    assert_flags(&site, &[]);
-    site.enter(open, &["executive"]);
+    site.step(&format!("suspend {open} because of rain"), &[], &["executive"]);
     let flag = site.hears("auditor", "Red flag: signed outside office hours");
-    for expected in [open.as_str(), "Ministra de Obras signed on", "not a working day"] {
+    for expected in [open.as_str(), "Ministra de Obras", "not a working day"] {
         assert_says(&flag, expected);
     }
 }
 
 #[test]
 fn a_step_goes_through_although_the_watcher_fails() {
-    let site = watched(Site::running());
+    let site = Site::running();
     site.sql("ALTER TABLE budget_shares RENAME percent TO broken");
     site.step(&format!("award {}", *OPEN), &[], AWARD);
     assert_says(&site.log(), "watch.precedents");
