@@ -13,4 +13,4 @@ WITH lapsed AS (
          LATERAL (SELECT * FROM drafts WHERE project = token AND progress = 'open' OFFSET 0) AS drafts
     WHERE height > $3 AND transition -> 'spends' = state -> 'previous'
 )
-SELECT DISTINCT session, tx, footing, expires <= $1::timestamptz FROM lapsed
+SELECT DISTINCT session, tx, footing, expires <= $1::timestamptz AS expired FROM lapsed

@@ -23,6 +23,14 @@ pub(crate) const NO_COMPLAINT: &str = "the node accepts it, but no block has inc
 
 const TICK: Duration = Duration::from_secs(1);
 
+#[derive(sqlx::FromRow)]
+struct Lapsed {
+    session: Text<SessionId>,
+    tx: Text<TxHash>,
+    footing: Json<Footing>,
+    expired: bool,
+}
+
 impl Desk {
     /// Runs until cancelled. A chore that fails is logged, and tried again.
     pub async fn run(&self, cancel: CancellationToken) {
@@ -65,15 +73,14 @@ impl Desk {
 
     async fn withdraw_lapsed(&self, head: &Head, tip: Tip, seen: u64) -> Result<()> {
         let footing = self.known_terms().map(|terms| terms.footing(head)).transpose()?;
-        let lapsed: Vec<(Text<SessionId>, Text<TxHash>, Json<Footing>, bool)> =
-            sqlx::query_as(include_str!("lapsed.sql"))
-                .bind(Text(tip.time))
-                .bind(footing.map(Json))
-                .bind(seen as i64)
-                .fetch_all(self.pool())
-                .await?;
+        let lapsed: Vec<Lapsed> = sqlx::query_as(include_str!("lapsed.sql"))
+            .bind(Text(tip.time))
+            .bind(footing.map(Json))
+            .bind(seen as i64)
+            .fetch_all(self.pool())
+            .await?;
         let mut outdated = Vec::new();
-        for (Text(session), Text(tx), Json(then), expired) in lapsed {
+        for Lapsed { session: Text(session), tx: Text(tx), footing: then, expired } in lapsed {
             if expired {
                 self.dismiss(&session, Some(&Notice::Expired)).await?;
             } else {

@@ -47,6 +47,15 @@ pub(crate) struct Purse<'a> {
     outgoing: Vec<Transaction>,
 }
 
+/// What the database knows of the wallet and the node may not.
+#[derive(sqlx::FromRow)]
+struct Commitments {
+    pending: Vec<Vec<u8>>,
+    spent: Vec<String>,
+    top_ups: Json<Vec<Utxo>>,
+    cost: i64,
+}
+
 impl Desk {
     pub(crate) async fn purse<'a>(
         &'a self,
@@ -61,19 +70,8 @@ impl Desk {
         let (collateral, tabled) = (collateral.map(|it| it.0), tabled.map(|it| it.0));
 
         // Read before the node is, so that whatever has left this list has reached the node.
-        let (pending, spent, top_ups, cost): (Vec<Vec<u8>>, Vec<String>, Json<Vec<Utxo>>, i64) =
-            sqlx::query_as(
-                "SELECT ARRAY(SELECT cbor FROM submissions
-                              WHERE progress = 'submitted' AND purpose <> 'transition'),
-                        ARRAY(SELECT unnest(coins) FROM submissions
-                              WHERE progress IN ('submitted', 'on_chain')),
-                        to_jsonb(ARRAY(SELECT top_up FROM drafts
-                                       WHERE progress = 'open' AND top_up IS NOT NULL)),
-                        (SELECT coalesce(sum(cost), 0)::bigint FROM submissions
-                         WHERE cost > 0 AND signed_at > now() - interval '1 hour')",
-            )
-            .fetch_one(&mut *db)
-            .await?;
+        let Commitments { pending, spent, top_ups, cost } =
+            sqlx::query_as(include_str!("commitments.sql")).fetch_one(&mut *db).await?;
         let (address, spent) = (self.address(), BTreeSet::from_iter(spent));
         let mut coins = self.node().utxos_at(&address).await?;
         for cbor in pending {
