@@ -8,7 +8,7 @@ mod output;
 mod reader;
 mod settings;
 
-use std::process::ExitCode;
+use std::{io::IsTerminal, process::ExitCode};
 
 use clap::Parser;
 use tracing_subscriber::EnvFilter;
@@ -16,7 +16,7 @@ use tracing_subscriber::EnvFilter;
 use crate::output::Verdict;
 
 /// The agent, as `build.rs` makes it.
-const COMPONENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent.wasm"));
+static COMPONENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent.wasm"));
 
 /// Runs public projects as a chain of signed decisions on Cardano.
 #[derive(Parser)]
@@ -35,7 +35,11 @@ async fn main() -> ExitCode {
     // Our dependencies link two providers, so rustls cannot choose one by itself.
     let _ = rustls::crypto::aws_lc_rs::default_provider().install_default();
     let filter = EnvFilter::try_from_env("GOVEXE_LOG").unwrap_or_else(|_| "off,govexe=warn".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(std::io::stderr)
+        .with_ansi(std::io::stderr().is_terminal())
+        .init();
 
     match cli.command.run().await {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,

@@ -20,7 +20,14 @@ pub static OPEN: LazyLock<String> = LazyLock::new(|| project(1));
 
 /// The folder of one `demo --keep`, stopped, with its report. Each test starts from a copy.
 static PLAYED: LazyLock<(PathBuf, Value)> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("played");
+    // Two runs at once must not share a folder. The lock lasts as long as the process.
+    let claim = |folder: &PathBuf| {
+        let lock = fs::File::create(folder.with_extension("lock")).unwrap();
+        lock.try_lock().map(|()| std::mem::forget(lock)).is_ok()
+    };
+    let mut folders =
+        (0..).map(|run| Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("played-{run}")));
+    let folder = folders.find(claim).unwrap();
     let _ = fs::remove_dir_all(&folder);
     let mut demo = govexe(&["demo", "--keep", "--json", "--data"])
         .arg(&folder)
@@ -153,9 +160,15 @@ impl Site {
     }
 
     pub fn start(&mut self) {
+        self.start_from(env!("CARGO_BIN_EXE_govexe").as_ref());
+    }
+
+    pub fn start_from(&mut self, binary: &Path) {
         let _ = fs::remove_file(self.path("daemon.json"));
         let log = fs::File::options().create(true).append(true).open(self.path("log")).unwrap();
-        let mut daemon = self.command(&["serve"]).stderr(log).spawn().unwrap();
+        let mut serve = Command::new(binary);
+        serve.args(["serve", "--data"]).arg(self.path("")).stdin(Stdio::null());
+        let mut daemon = serve.stderr(log).spawn().unwrap();
         eventually("the daemon", || {
             assert!(daemon.try_wait().unwrap().is_none(), "{}", self.log());
             self.path("daemon.json").exists().then_some(())

@@ -44,6 +44,7 @@ fn account(heading: &str, figures: [&str; 9]) -> String {
 #[test]
 fn a_three_year_work_ends_with_the_right_accounts() {
     let site = Site::without_systems();
+    let before = site.verified();
     let id = called(&site, "Hospital ficticio de tres lotes");
     let lots = [
         contract("L-1", "15/12/2022", 8_000_000_000),
@@ -249,6 +250,9 @@ fn a_three_year_work_ends_with_the_right_accounts() {
         ),
     );
     assert!(!then.contains("L-3"), "{then}");
+    let history = site.say("auditor", &format!("history {id}")).text;
+    let listed = history.matches("entered on").count() as u64;
+    assert!(listed > 30 && listed == site.verified() - before, "{history}");
     assert!(site.run(&["replay", &id]).status.success());
 }
 
@@ -289,6 +293,21 @@ fn fourteen_contracts_need_one_signing_a_month_and_nothing_is_paid_twice() {
     pay("R-2", "00001-00000001", 40_000, 2, 10_000)
         .without_draft(&format!("already paid under {id} / R-1"));
     site.enter(&pay("R-1", "00001-00000001", 40_000, 2, 10_000).drafted(), PAY);
+
+    let (open, elsewhere) = (&*OPEN, "O-1");
+    site.step(&format!("award {open}"), &[contract(elsewhere, "08/06/2026", 1_000_000)], AWARD);
+    site.step(
+        &format!("certify {open}"),
+        &[certificate(elsewhere, 1, "08/07/2026", [100_000, 5_000, 0])],
+        WORKS,
+    );
+    let papers = [
+        invoice("00001-00000002", elsewhere, 1, "09/07/2026", 100),
+        order(3, elsewhere, "10/07/2026", 100),
+    ];
+    site.say_with("finance", &format!("pay {open}"), &papers).drafted();
+    pay("R-2", "00001-00000002", 100, 4, 100)
+        .without_draft(&format!("already paid under {open} / O-1"));
 
     for words in
         ["ruta 20", "FICTICIA", "EX-2022-00001234-GER-FICT", &TAX_ID.replace('-', ""), "lp-7/22"]

@@ -113,3 +113,14 @@ impl Instance {
             })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_component_that_imports_anything_is_refused() {
+        // (component (import "clock" (func)))
+        let bytes = b"\0asm\x0d\0\x01\0\x07\x05\x01\x40\0\x01\0\x0a\x0a\x01\0\x05clock\x01\0";
+        let error = super::Runtime::new().unwrap().compile(bytes).err().unwrap().to_string();
+        assert!(error.contains("imports function `clock`"), "{error}");
+    }
+}

@@ -119,3 +119,42 @@ async fn write(
     *kept = Some(connection);
     Ok(written.into_iter().collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(session: &str, position: i32, state: State) -> Row {
+        Row {
+            session: session.into(),
+            position,
+            delivery: None,
+            entry: state.name().into(),
+            hash: String::new(),
+            payload: String::new(),
+            state: Some(state),
+            principal: "works".into(),
+            project: None,
+        }
+    }
+
+    #[tokio::test]
+    async fn a_stale_writer_loses_its_step_and_the_rest_of_its_batch_is_written() {
+        let pool = govexe_store::scratch_database().await.unwrap();
+        let (current, stale) = (Writer::start(pool.clone()), Writer::start(pool.clone()));
+        current.append(row("a", 0, State::Waiting)).await.unwrap();
+
+        let (lost, kept) = tokio::join!(
+            stale.append(row("a", 0, State::Ended)),
+            stale.append(row("b", 0, State::Working))
+        );
+        assert!(matches!((lost, kept), (Err(WriteError::Overtaken), Ok(()))));
+        let query =
+            "SELECT id, state, entry FROM sessions JOIN journal ON session = id ORDER BY id";
+        let rows: Vec<(String, String, String)> =
+            sqlx::query_as(query).fetch_all(&pool).await.unwrap();
+        let rows: Vec<_> =
+            rows.iter().map(|(id, state, entry)| format!("{id} {state} {entry}")).collect();
+        assert_eq!(rows, ["a waiting waiting", "b working working"]);
+    }
+}
