@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use govexe_audit::{Folder, History, Objects, Pack, Report, Scope, verify};
 use govexe_cardano::{Deployment, blockfrost::Blockfrost};
 use govexe_core::{ParseError, ProjectId, TxHash};
-use govexe_daemon::{Access, Home};
+use govexe_daemon::{Access, Home, Settings};
 use secrecy::SecretString;
 
 use crate::data::USUAL_FOLDER;
@@ -33,6 +33,8 @@ pub struct Live {
     provider: Blockfrost,
     store: Option<Folder>,
     pub access: Option<Access>,
+    /// The operator's, whose limits on the agent may be above the usual.
+    pub settings: Option<Settings>,
 }
 
 impl Origin {
@@ -64,6 +66,7 @@ impl Origin {
             provider,
             store: store.map(Folder::new),
             access,
+            settings: home.as_ref().map(Home::settings).transpose()?,
         })
     }
 

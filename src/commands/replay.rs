@@ -57,7 +57,8 @@ async fn replay_live(args: &Args) -> anyhow::Result<Replay> {
     let live = args.origin.open().await?;
     let store = live.evidence()?;
     let report = live.verify(&live.history(args.project.clone()).await?)?;
-    let mut replayer = Replayer::new(&report, store, Default::default(), args.session.clone())?;
+    let limits = live.settings.as_ref().map(|settings| settings.limits).unwrap_or_default();
+    let mut replayer = Replayer::new(&report, store, limits, args.session.clone())?;
     replayer.transitions()?;
     if let Some(access) = &live.access {
         replayer.database(access.database().await?, args.project.as_ref()).await?;

@@ -1,6 +1,6 @@
 //! Honest histories verify, and each way of cheating is caught and named.
 
-#![allow(clippy::unwrap_used, clippy::panic)]
+#![cfg(test)]
 
 mod chain;
 mod evidence;

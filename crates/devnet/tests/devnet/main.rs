@@ -1,6 +1,6 @@
 //! The devnet, seen from outside: its rules beside Scalus's, its chain, and its two servers.
 
-#![allow(clippy::unwrap_used, clippy::panic)]
+#![cfg(test)]
 
 mod blockfrost;
 mod build;
