@@ -89,6 +89,10 @@ impl Notation {
             _ if !text.contains(|c: char| c.is_ascii_digit()) => {
                 return Err(Unreadable::new(&text, "no tiene ningún número", "has no number"));
             }
+            (Form::Parts, _) => {
+                let parts = text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+                parts.collect::<Vec<_>>().join("-")
+            }
             _ => in_series(&field.series, &text).unwrap_or_else(|| code(&text)),
         };
         Ok(Value::Text(tidy))

@@ -32,6 +32,9 @@ pub struct Class {
     pub label: Text,
     /// Patterns of its title. A document is of the class whose title comes first in it.
     pub titles: Vec<String>,
+    /// Weaker signs, which count only in a document that has the title of no class.
+    #[serde(default)]
+    pub hints: Vec<String>,
     /// Whether one without a digital signature makes its step yellow.
     #[serde(default)]
     pub signed: bool,
@@ -74,6 +77,8 @@ pub enum Form {
     Prose,
     /// An official number, without the stray spaces of its printing.
     Code,
+    /// Its runs of digits joined by dashes, for a number that is printed in labelled parts.
+    Parts,
     TaxId,
 }
 

@@ -26,6 +26,7 @@ pub struct Extractor {
 #[derive(Debug)]
 struct CompiledClass {
     titles: Vec<Regex>,
+    hints: Vec<Regex>,
     fields: Vec<(Field, FieldSchema, Vec<CompiledPattern>)>,
 }
 
@@ -53,8 +54,10 @@ impl Extractor {
     pub fn new(documents: &Documents) -> Result<Self, BadPattern> {
         let mut classes = BTreeMap::new();
         for (name, class) in &documents.classes {
-            let place = format!("classes.{name}.titles");
-            let titles = class.titles.iter().map(|title| compile(&place, title, &documents.terms));
+            let list = |key: &str, patterns: &[String]| -> Result<_, _> {
+                let place = format!("classes.{name}.{key}");
+                patterns.iter().map(|it| compile(&place, it, &documents.terms)).collect()
+            };
             let fields = class.fields.iter().map(|(field, schema)| {
                 let place = format!("classes.{name}.fields.{field}");
                 let patterns = schema.patterns.iter();
@@ -62,7 +65,8 @@ impl Extractor {
                 Ok((field.clone(), schema.clone(), patterns.collect::<Result<_, _>>()?))
             });
             let class = CompiledClass {
-                titles: titles.collect::<Result<_, _>>()?,
+                titles: list("titles", &class.titles)?,
+                hints: list("hints", &class.hints)?,
                 fields: fields.collect::<Result<_, _>>()?,
             };
             classes.insert(name.clone(), class);
@@ -90,11 +94,14 @@ impl Extractor {
     }
 
     fn classify(&self, text: &str) -> Option<(&Field, &CompiledClass)> {
-        let titled = self.classes.iter().filter_map(|(name, class)| {
-            let matches = class.titles.iter().filter_map(|title| title.find(text));
-            Some((matches.map(|title| title.start()).min()?, (name, class)))
-        });
-        titled.min_by_key(|(start, _)| *start).map(|(_, class)| class)
+        let earliest = |signs: fn(&CompiledClass) -> &[Regex]| {
+            let found = self.classes.iter().filter_map(|(name, class)| {
+                let matches = signs(class).iter().filter_map(|sign| sign.find(text));
+                Some((matches.map(|sign| sign.start()).min()?, (name, class)))
+            });
+            found.min_by_key(|(start, _)| *start).map(|(_, class)| class)
+        };
+        earliest(|class| &class.titles).or_else(|| earliest(|class| &class.hints))
     }
 
     fn search(

@@ -118,6 +118,25 @@ fn what_is_kept_of_a_very_long_page_confirms_the_same() {
 }
 
 #[test]
+fn an_electronic_invoice_in_two_columns() {
+    check(
+        "ORIGINAL\nPUENTES DEL SUR S.R.L.  B  FACTURA\nPunto de Venta: 00003  Comp. Nro: 00000127\n\
+         Razón Social: PUENTES DEL SUR S.R.L.  Fecha de Emisión: 04/05/2026\nDomicilio Comercial: \
+         Falsa 123  CUIT: 30712345671\nIngresos Brutos: 30712345671\nCUIT: 30999999995  Apellido y \
+         Nombre / Razón Social: PROVINCIA\nSubtotal: $ 800,00\nImporte Total: $  968,00",
+        "invoice; amount=ARS 968.00; date=2026-05-04; invoice=00003-00000127; \
+         supplier_tax_id=30-71234567-1",
+    );
+}
+
+#[test]
+fn a_procedure_in_the_heading_makes_an_act_only_of_what_has_no_title() {
+    let heading = "Licitación Pública N° 3/26 - Puente";
+    check(heading, "act; process_number=Licitación Pública 3/26");
+    check(&format!("{heading}\nCERTIFICADO DE OBRA N° 2"), "certificate; certificate=2");
+}
+
+#[test]
 fn a_text_of_no_class_gives_nothing() {
     check("Hola, te paso el monto: $ 100\nFecha: 01/02/2026", "");
 }
