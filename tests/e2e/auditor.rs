@@ -37,8 +37,8 @@ pub fn amended_work(site: &Site, title: &str) -> String {
 
 /// Gives the project that carries on from it.
 pub fn handed_over(site: &Site, id: &str) -> String {
-    let signers = ["executive", "comptroller"];
-    site.step(&format!("hand over {id}"), &[act("01/04/2023")], &signers);
+    let signers = ["executive", "comptroller", "works", "procurement"];
+    site.step(&format!("hand over {id}"), &[act("01/04/2023")], &signers[..2]);
     site.step(&format!("continue {id}"), &[act("01/04/2023")], &signers)
 }
 

@@ -39,15 +39,21 @@ type Column = (Text, Option<Cell>);
 
 impl Portfolio<'_> {
     pub(crate) fn table(&self, subject: Subject) -> Table {
-        let (name, rows): (_, fn(&Self, &Work) -> Vec<Vec<Column>>) = match subject {
-            Subject::Projects => (("Obras", "Projects"), Self::project),
-            Subject::Steps => (("Pasos", "Steps"), Self::steps),
-            Subject::Contracts => (("Contratos", "Contracts"), Self::contracts),
-            Subject::Items => (("Ítems", "Items"), Self::items),
+        let name = match subject {
+            Subject::Projects => ("Obras", "Projects"),
+            Subject::Steps => ("Pasos", "Steps"),
+            Subject::Contracts => ("Contratos", "Contracts"),
+            Subject::Items => ("Ítems", "Items"),
+        };
+        let rows = |work| match subject {
+            Subject::Projects => self.project(work),
+            Subject::Steps => self.steps(work),
+            Subject::Contracts => self.contracts(work),
+            Subject::Items => self.items(work),
         };
         let mut table = Table { name: Text::of(name), headers: Vec::new(), rows: Vec::new() };
         for work in &self.works {
-            for row in rows(self, work) {
+            for row in rows(work) {
                 let id = column(("Número de obra", "Project id"), plain(&work.state().id));
                 let cells;
                 (table.headers, cells) = [id].into_iter().chain(row).unzip();

@@ -48,6 +48,8 @@ impl Bar {
 
     fn measure(label: Text, size: f64, decimals: usize) -> Self {
         let en = format!("{size:.decimals$}");
+        // A bar is as long as the figure that is shown, so that a zero has none.
+        let size = en.parse().unwrap_or(size);
         Self { label, size, figure: Text { es: en.replace('.', ","), en } }
     }
 }
