@@ -7,7 +7,8 @@ use regex::{Captures, Regex};
 
 use super::{BadPattern, compile};
 use crate::{
-    Claim, Documents, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading, confirm,
+    Claim, Documents, Doubt, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading,
+    confirm,
 };
 
 /// Ends each page, so that a pattern can name it as `\f`.
@@ -80,7 +81,7 @@ impl Extractor {
         let Some((name, class)) = self.classify(&scroll.text) else { return Reading::default() };
         let mut reading = Reading { class: Some(name.clone()), ..Reading::default() };
         for (field, schema, patterns) in &class.fields {
-            match patterns.iter().find_map(|pattern| self.search(pattern, schema, &scroll)) {
+            match decide(patterns.iter().filter_map(|it| self.search(it, schema, &scroll))) {
                 Some(Outcome::Found(finding)) => {
                     reading.findings.insert(field.clone(), finding);
                 }
@@ -131,6 +132,25 @@ impl Extractor {
             };
         }
         best.map(Outcome::Found)
+    }
+}
+
+/// The first pattern that matches decides. But a scan may misread a digit, so its value stands
+/// only if no later pattern finds another.
+fn decide(mut outcomes: impl Iterator<Item = Outcome>) -> Option<Outcome> {
+    match outcomes.next()? {
+        Outcome::Found(first) if first.doubts.contains(&Doubt::Scanned) => {
+            let mut found = outcomes.flat_map(|outcome| match outcome {
+                Outcome::Found(one) => vec![one],
+                Outcome::Conflict(both) => both.to_vec(),
+                Outcome::TooMany => Vec::new(),
+            });
+            Some(match found.find(|other| other.value != first.value) {
+                Some(other) => Outcome::Conflict(Box::new([first, other])),
+                None => Outcome::Found(first),
+            })
+        }
+        outcome => Some(outcome),
     }
 }
 

@@ -137,6 +137,14 @@ fn a_procedure_in_the_heading_makes_an_act_only_of_what_has_no_title() {
 }
 
 #[test]
+fn a_scanned_value_that_another_page_contradicts_is_left_unread() {
+    let mut pages = pages("LICITACIÓN PÚBLICA N* 8/2028\x0cpara la Licitación Pública N? 8/2023");
+    assert!(EXTRACTOR.extract(&pages).findings.contains_key("process_number"));
+    pages[0].scanned = true;
+    assert!(EXTRACTOR.extract(&pages).conflicts.contains_key("process_number"));
+}
+
+#[test]
 fn a_text_of_no_class_gives_nothing() {
     check("Hola, te paso el monto: $ 100\nFecha: 01/02/2026", "");
 }
