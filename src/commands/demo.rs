@@ -49,7 +49,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     let mut stop = std::pin::pin!(stop_signal()?);
-    let scratch = tempfile::tempdir()?;
+    let scratch = scratch()?;
     let usual = if args.keep { USUAL_FOLDER.into() } else { scratch.path().join("data") };
     let plan = Plan {
         home: Home::new(args.data.clone().unwrap_or(usual)),
@@ -88,4 +88,13 @@ fn report(args: &Args, daemon: &Daemon, summary: &Summary) -> anyhow::Result<()>
             args.keep.then(|| govexe_demo::how_to_go_on(folder, open.map(|it| &it.id), args.lang));
         format!("{}\n{}", summary.to_text(args.lang), next.unwrap_or_default())
     })
+}
+
+/// In memory where there is room, since some disks take minutes to delete 50,000 small files.
+fn scratch() -> std::io::Result<tempfile::TempDir> {
+    const ROOM_BYTES: u128 = 4 << 30;
+    let memory = nix::sys::statvfs::statvfs("/dev/shm");
+    let free =
+        memory.map_or(0, |it| u128::from(it.blocks_available()) * u128::from(it.fragment_size()));
+    if free > ROOM_BYTES { tempfile::tempdir_in("/dev/shm") } else { tempfile::tempdir() }
 }

@@ -17,8 +17,9 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// A project, whose draft the running daemon holds; or a file, which needs no network.
-    #[arg(value_name = "PROJECT|FILE")]
-    target: String,
+    /// Several are shown and asked about one by one.
+    #[arg(value_name = "PROJECT|FILE", required = true)]
+    targets: Vec<String>,
     #[command(flatten)]
     means: Means,
     /// Your own copy of the deployment file that your government published.
@@ -60,7 +61,15 @@ struct Means {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<Verdict> {
-    let mut session = Session::new(&args)?;
+    let mut all_signed = true;
+    for target in &args.targets {
+        all_signed &= sign(&args, target).await? == Verdict::Fine;
+    }
+    Ok(Verdict::fine_if(all_signed))
+}
+
+async fn sign(args: &Args, target: &str) -> anyhow::Result<Verdict> {
+    let mut session = Session::new(args, target)?;
     let (verdict, message) = match session.run().await {
         Ok(done) => (Verdict::Fine, done),
         Err(error) => {

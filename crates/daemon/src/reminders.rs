@@ -68,12 +68,11 @@ fn due(
         }
     }
     let suspension = history.items().last().filter(|_| status == Status::Suspended);
-    if let Some((at, since)) =
-        suspension.and_then(|it| Some((it.at, it.facts.get("date")?.value.as_date()?)))
+    if let Some(suspension) = suspension
+        && let Some(since) = suspension.facts.get("date").and_then(|it| it.value.as_date())
+        && since.plus_days(deadlines.suspension_days.into()) < today
     {
-        if since.plus_days(deadlines.suspension_days.into()) < today {
-            due.push((format!("suspension {}", at.tx), Due::Suspension { since }));
-        }
+        due.push((format!("suspension {}", suspension.at.tx), Due::Suspension { since }));
     }
     due
 }

@@ -9,6 +9,7 @@ mod papers;
 mod player;
 mod script;
 mod setup;
+mod signers;
 mod summary;
 mod tenders;
 

@@ -1,9 +1,7 @@
 //! Plays a script: each message through the daemon's chat route, each signature through
 //! `govexe sign` in a process of its own.
 
-use std::process::Stdio;
-
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use console::style;
 use govexe_chat_terminal::Screen;
 use govexe_core::{Language, ProjectId, Text, adapter::Tender, record::Light};
@@ -12,12 +10,12 @@ use govexe_daemon::{
     api::chat::{Inbox, Say},
 };
 use govexe_tools::chat::{Attachment, Block, Card, DraftSummary};
-use tokio::process::Command;
 
 use crate::{
     narration,
     papers::Paper,
     script::{Scene, Script},
+    signers::Signers,
 };
 
 /// Each wait for news lasts 20 s, and a real node makes a block about that often.
@@ -26,6 +24,7 @@ const WAITS_FOR_A_RECEIPT: usize = 30;
 pub struct Player<'a> {
     services: &'a Services,
     client: Client,
+    signers: Signers,
     shown_in: Option<Language>,
 }
 
@@ -38,7 +37,12 @@ struct Voice<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(services: &'a Services, shown_in: Option<Language>) -> anyhow::Result<Self> {
-        Ok(Self { services, client: Client::of(&services.home)?, shown_in })
+        Ok(Self {
+            services,
+            client: Client::of(&services.home)?,
+            signers: Signers::default(),
+            shown_in,
+        })
     }
 
     pub async fn play(&self, tender: &Tender, script: Script) -> anyhow::Result<()> {
@@ -65,23 +69,7 @@ impl<'a> Player<'a> {
             let local = self.services.rules.local();
             let official =
                 local.folder.mandates.holder_of(place.key).context("no official has that key")?;
-            let output = Command::new(std::env::current_exe()?)
-                .args([
-                    "sign",
-                    draft.project.as_str(),
-                    "--as",
-                    &official.id,
-                    "--yes",
-                    "--json",
-                    "--data",
-                ])
-                .arg(self.services.home.root())
-                .stdin(Stdio::null())
-                .output()
-                .await?;
-            let said =
-                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            ensure!(output.status.success(), "`govexe sign` failed: {said}");
+            self.signers.sign(self.services.home.root(), &official.id, &draft.project).await?;
             self.show(|language| {
                 narration::signs(&official.name, &draft.project, &official.id, language)
             });
@@ -124,7 +112,7 @@ impl Voice<'_> {
     }
 
     async fn say(&self, words: &Text, papers: &[Paper]) -> anyhow::Result<Vec<Card>> {
-        let Player { client, services, shown_in } = self.player;
+        let Player { client, services, shown_in, .. } = self.player;
         let mut attachments = Vec::new();
         for Paper { name, text } in papers.iter().cloned() {
             attachments.push(Attachment { name, hash: client.upload(text).await? });

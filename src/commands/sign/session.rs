@@ -33,6 +33,7 @@ pub struct Refusal(pub Text);
 
 pub struct Session<'a> {
     args: &'a Args,
+    target: &'a str,
     /// Where the draft is, unless it is in a file.
     daemon: Option<(Client, ProjectId)>,
     pub language: Language,
@@ -40,18 +41,19 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(args: &'a Args) -> anyhow::Result<Self> {
+    pub fn new(args: &'a Args, target: &'a str) -> anyhow::Result<Self> {
         let speaks_spanish = std::env::var("LANG").is_ok_and(|locale| locale.starts_with("es"));
         let (mut daemon, mut language) =
             (None, if speaks_spanish { Language::Es } else { Language::En });
-        if let Ok(project) = args.target.trim().to_uppercase().parse() {
+        if let Ok(project) = target.trim().to_uppercase().parse() {
             let home = args.data.home();
             daemon = Some((Client::of(&home)?, project));
-            language =
-                home.folder().map_or(language, |folder| folder.configuration.service.language);
+            let folder = args.lang.is_none().then(|| home.folder().ok()).flatten();
+            language = folder.map_or(language, |it| it.configuration.service.language);
         }
         Ok(Self {
             args,
+            target,
             daemon,
             language: args.lang.unwrap_or(language),
             report: Report::default(),
@@ -93,9 +95,7 @@ impl<'a> Session<'a> {
     async fn open(&mut self) -> anyhow::Result<Request> {
         let pinned = self.args.deployment.as_deref().map(Deployment::load).transpose()?;
         let request = match &self.daemon {
-            None => {
-                Request::inspect(SigningFile::load(self.args.target.as_ref())?, pinned.as_ref())?
-            }
+            None => Request::inspect(SigningFile::load(self.target.as_ref())?, pinned.as_ref())?,
             Some((client, project)) => {
                 let trusted = pinned.map_or_else(|| self.args.data.home().deployment(), Ok)?;
                 let request =
@@ -131,7 +131,7 @@ impl<'a> Session<'a> {
         if self.daemon.is_some() && self.args.out.is_none() {
             return self.send(&[witness]).await;
         }
-        let beside = || format!("{}.{}.witness", self.args.target, key.hash().short()).into();
+        let beside = || format!("{}.{}.witness", self.target, key.hash().short()).into();
         let file =
             self.write(&self.args.out.clone().unwrap_or_else(beside), &witness.envelope())?;
         self.report.signed = true;

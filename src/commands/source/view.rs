@@ -37,7 +37,7 @@ fn remarks(title: &str, remarks: &[Problem]) -> String {
     let lines: String = remarks.iter().take(REMARKS_SHOWN).map(|it| format!("  {it}\n")).collect();
     match remarks.len() {
         0 => lines,
-        ..=REMARKS_SHOWN => format!("\n{title}:\n{lines}"),
+        1..=REMARKS_SHOWN => format!("\n{title}:\n{lines}"),
         _ => format!("\n{title}:\n{lines}  and more, which --json lists\n"),
     }
 }

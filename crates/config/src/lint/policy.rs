@@ -28,11 +28,10 @@ pub(super) fn lint(folder: &Folder, report: &mut Report) {
         if !names.insert(&field.name) {
             report.error(at("name"), format!("{} is listed twice", field.name));
         }
-        if let Some(needed) = posted_type(field.name.as_str()) {
-            if needed != field.value_type || field.private {
-                let message = format!("accounts need {} to be a public {needed}", field.name);
-                report.error(at("type"), message);
-            }
+        let unfit = |needed: &ValueType| *needed != field.value_type || field.private;
+        if let Some(needed) = posted_type(field.name.as_str()).filter(unfit) {
+            report
+                .error(at("type"), format!("accounts need {} to be a public {needed}", field.name));
         }
     }
     for (name, check) in &policy.checks {
