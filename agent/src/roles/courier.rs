@@ -20,7 +20,8 @@ use super::{
 };
 use crate::{cards, conversation::Conversation, halt::Halt};
 
-const RETRY_SECONDS: u32 = 60;
+/// Each retry waits a minute longer, so that a draft expires before its session runs out of calls.
+const LONGEST_RETRY_MINUTES: u32 = 30;
 
 pub struct Drafted {
     pub draft: Draft,
@@ -94,7 +95,7 @@ pub async fn follow(
     tables: &Tables,
 ) -> Result<Journey, Halt> {
     let (project, step) = (drafted.project().clone(), talk.kind(&drafted.draft.transition.kind));
-    let mut delayed = false;
+    let mut delays = 0;
     let mut signatures = Vec::new();
     loop {
         let notice = match talk.signal().await? {
@@ -104,25 +105,23 @@ pub async fn follow(
         if let Some(Notice::Signed { key, .. }) = notice {
             signatures.push((key, talk.thread.context.now()));
         }
+        if let Some(Notice::Signed { draft, .. } | Notice::Substituted { draft }) = &notice {
+            drafted.draft = draft.clone();
+        }
         let (news, journey) = match notice {
-            Some(Notice::Signed { draft, .. } | Notice::Substituted { draft })
-                if draft.unsigned_places().next().is_some() =>
-            {
-                drafted.draft = draft;
-                drafted.announce(talk, cards::signatures(talk, &drafted)).await?;
-                continue;
-            }
-            Some(Notice::Signed { draft, .. }) => {
-                drafted.draft = draft;
-                match submit(talk, &drafted, &mut delayed).await? {
-                    Submission::SignerLapsed => (say!("signer-lapsed"), Some(Journey::Restart)),
+            // No notice is the timer of a submission that had to wait.
+            Some(Notice::Signed { .. }) | None if drafted.is_complete() => {
+                match submit(talk, &drafted, &mut delays).await? {
+                    Some(Submission::SignerLapsed) => {
+                        (say!("signer-lapsed"), Some(Journey::Restart))
+                    }
                     _ => continue,
                 }
             }
-            None if drafted.is_complete() => match submit(talk, &drafted, &mut delayed).await? {
-                Submission::SignerLapsed => (say!("signer-lapsed"), Some(Journey::Restart)),
-                _ => continue,
-            },
+            Some(Notice::Signed { .. } | Notice::Substituted { .. }) => {
+                drafted.announce(talk, cards::signatures(talk, &drafted)).await?;
+                continue;
+            }
             Some(Notice::OnChain { tx }) => {
                 let blocks = cards::receipt(talk, &drafted, tx);
                 let card = Card { blocks, receipt: Some(tx), ..Card::default() };
@@ -144,7 +143,7 @@ pub async fn follow(
             Some(Notice::Expired) => (say!("expired"), Some(Journey::Over)),
             Some(Notice::Overtaken) => (say!("overtaken"), Some(Journey::Restart)),
             Some(Notice::Stale { cause }) => (stale(cause), Some(Journey::Restart)),
-            Some(Notice::Turn | Notice::Substituted { .. }) | None => continue,
+            Some(Notice::Turn) | None => continue,
         };
         let line = say!("news", project = project, step = step, news = news);
         drafted.announce(talk, vec![Block::Line(line)]).await?;
@@ -158,30 +157,25 @@ pub async fn follow(
 async fn submit(
     talk: &Conversation,
     drafted: &Drafted,
-    delayed: &mut bool,
-) -> Result<Submission, Halt> {
-    let project = drafted.project().clone();
-    match talk
-        .call(ROLE, Submit { project: project.clone(), amounts: drafted.amounts.clone() })
-        .await
-    {
+    delays: &mut u32,
+) -> Result<Option<Submission>, Halt> {
+    let (project, amounts) = (drafted.project(), drafted.amounts.clone());
+    match talk.call(ROLE, Submit { project: project.clone(), amounts }).await {
         Ok(Submission::SignerLapsed) => {
             composer::release(&talk.thread.context).await?;
-            Ok(Submission::SignerLapsed)
+            Ok(Some(Submission::SignerLapsed))
         }
         Err(halt) if halt.is_passing() => {
-            if !std::mem::replace(delayed, true) {
-                drafted
-                    .announce(
-                        talk,
-                        vec![Block::Line(say!("submission-delayed", project = project))],
-                    )
-                    .await?;
+            if *delays == 0 {
+                let line = Block::Line(say!("submission-delayed", project = project));
+                drafted.announce(talk, vec![line]).await?;
             }
-            talk.call(ROLE, SetTimer { seconds: RETRY_SECONDS }).await?;
-            Ok(Submission::Sent)
+            *delays += 1;
+            talk.call(ROLE, SetTimer { seconds: 60 * (*delays).min(LONGEST_RETRY_MINUTES) })
+                .await?;
+            Ok(None)
         }
-        outcome => outcome,
+        outcome => outcome.map(Some),
     }
 }
 
