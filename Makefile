@@ -15,3 +15,4 @@ lint:
 	cargo xtask check
 	npm --prefix tests/judges run --silent lint
 	shellcheck .ci/run $$(git ls-files '*.sh')
+	flake8 --max-line-length 100 $$(git ls-files '*.py')

@@ -26,6 +26,7 @@ if [ "$1" = test ]; then
     need nodejs command -v node
     need npm command -v npm
     need shellcheck command -v shellcheck
+    need flake8 flake8 --version
     need poppler-utils command -v pdftotext
     need tesseract-ocr-spa reads_spanish
 fi

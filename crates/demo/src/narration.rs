@@ -1,6 +1,6 @@
 //! What the demo says around the conversation, for someone who has never heard of Cardano.
 
-use std::path::Path;
+use std::path::{self, Path};
 
 use console::style;
 use govexe_core::{Language, ProjectId, Text, text::printable};
@@ -68,25 +68,32 @@ pub fn signs(name: &str, project: &ProjectId, id: &str, language: Language) -> S
 
 /// What to try once `--keep` has left the daemon running.
 pub fn how_to_go_on(folder: &Path, open: Option<&ProjectId>, language: Language) -> String {
-    let (folder, id) = (folder.display(), open.map_or("ER-…", ProjectId::as_str));
+    let quoted = |path: &Path| {
+        let path = path::absolute(path).unwrap_or_default().display().to_string();
+        shlex::try_quote(&path).unwrap_or_default().into_owned()
+    };
+    // After `make demo` the binary is not yet on anyone's PATH.
+    let program = std::env::current_exe().unwrap_or_default();
+    let programs = quoted(program.parent().unwrap_or(&program));
+    let (folder, id) = (quoted(folder), open.map_or("ER-…", ProjectId::as_str));
     let text = Text {
         es: format!(
             "El sistema sigue andando; Ctrl-C lo detiene. {id} espera su adjudicación. En otra terminal:\n\n  \
-             export GOVEXE_DATA={folder}\n  \
+             export GOVEXE_DATA={folder} PATH={programs}:$PATH\n  \
              govexe chat --as procurement --say \"adjudicá la {id}\"\n  \
              govexe sign {id} --as procurement\n  \
              govexe sign {id} --as executive\n  \
-             govexe chat --as works --say \"cargá el certificado de la {id}\" --attach {folder}/samples/certificado.txt\n  \
+             govexe chat --as works --say \"cargá el certificado de la {id}\" --attach \"$GOVEXE_DATA\"/samples/certificado.txt\n  \
              govexe chat --as executive      # y escribí «ayuda»\n\n\
              Roles: executive, works, procurement, finance, comptroller, auditor."
         ),
         en: format!(
             "The system stays up; Ctrl-C stops it. {id} is waiting for its award. In another terminal:\n\n  \
-             export GOVEXE_DATA={folder}\n  \
+             export GOVEXE_DATA={folder} PATH={programs}:$PATH\n  \
              govexe chat --as procurement --say \"propose procurement → payment for project {id}\"\n  \
              govexe sign {id} --as procurement\n  \
              govexe sign {id} --as executive\n  \
-             govexe chat --as works --say \"certify {id}\" --attach {folder}/samples/certificado.txt\n  \
+             govexe chat --as works --say \"certify {id}\" --attach \"$GOVEXE_DATA\"/samples/certificado.txt\n  \
              govexe chat --as executive      # and write \"help\"\n\n\
              Roles: executive, works, procurement, finance, comptroller, auditor."
         ),

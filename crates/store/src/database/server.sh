@@ -1,3 +1,4 @@
+# shellcheck shell=sh
 # Runs Postgres for as long as standard input stays open, so that no server outlives its daemon.
 # Standard output is the locked data folder, which every process of the server inherits.
 exec 9>&1 >&2
