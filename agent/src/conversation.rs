@@ -106,6 +106,12 @@ impl Conversation {
             match &utterance.intent {
                 Intent::Cancel => return Err(Halt::because(say!("cancelled"))),
                 Intent::Negated => self.thread.post(Vec::new(), question.clone(), true).await?,
+                // A mere "dale, ok" must never be what a draft follows from.
+                Intent::Acknowledge
+                    if message.attachments.is_empty() && !utterance.adds_anything() =>
+                {
+                    self.thread.post(Vec::new(), question.clone(), true).await?;
+                }
                 Intent::Unclear { .. } | Intent::Acknowledge => {
                     return Ok(Answer { message, utterance });
                 }

@@ -51,6 +51,10 @@ fn mistakes_get_a_clear_message_and_change_nothing() {
         .without_draft("There is no tender 999-0404-LPU26");
     site.say("procurement", "award ER-2020-9999").without_draft("I found no project");
     site.say("procurement", &format!("no adjudiques la {open}")).without_draft("drafting nothing");
+    site.say("executive", &format!("suspend {open} from 5/3 because rain"))
+        .without_draft("cannot tell what \"5/3\"");
+    site.say("executive", "dale, ok").without_draft("cannot tell what \"5/3\"");
+    site.say("executive", "cancel").without_draft("I have dropped the request");
     site.say("auditor", &format!("award {open}"))
         .without_draft("may ask questions, but not propose");
     assert_says(

@@ -153,6 +153,12 @@ impl Utterance {
         matches!(&self.rest[..], [word] if word.is_among("confirmo confirm"))
     }
 
+    /// Whether it holds a reason, a confirmation, a project or what may be a fact.
+    pub fn adds_anything(&self) -> bool {
+        let states = self.rest.iter().any(|token| token.has_digit() || token.is_quoted());
+        states || self.reason.is_some() || self.project.is_some() || self.confirms()
+    }
+
     /// The id, or else the words that may name a project.
     pub fn subject(&self) -> String {
         self.project.clone().unwrap_or_else(|| self.unread())
