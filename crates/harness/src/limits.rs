@@ -30,3 +30,16 @@ impl Default for Limits {
         }
     }
 }
+
+impl Limits {
+    /// A recorded step ran under the limits of its day, which may have been higher than today's,
+    /// and what an instruction costs changes with wasmtime.
+    pub(crate) fn for_replay(&self) -> Self {
+        let usual = Self::default();
+        Self {
+            fuel: self.fuel.max(usual.fuel).saturating_mul(4),
+            memory_mib: self.memory_mib.max(usual.memory_mib),
+            ..*self
+        }
+    }
+}

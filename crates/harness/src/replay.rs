@@ -10,9 +10,6 @@ use crate::{
     runtime::{Event, Instance, Output},
 };
 
-/// What an instruction costs changes with wasmtime, so an old step gets room to finish.
-const FUEL_MARGIN: u64 = 4;
-
 /// The first step that is not what the component does, or not what was hashed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, serde::Serialize)]
 #[error("session {session}, step {position}: {cause}")]
@@ -34,7 +31,7 @@ pub(crate) fn restore(
     limits: &Limits,
 ) -> Result<Option<(Instance, Digest)>, Divergence> {
     let Some(first) = steps.first() else { return Ok(None) };
-    let session = &first.entry.session;
+    let (session, limits) = (&first.entry.session, &limits.for_replay());
     let at = |position| move |cause| Divergence { session: session.clone(), position, cause };
     let mut instance = agent.instantiate(limits).map_err(|error| at(0)(error.to_string()))?;
     let mut head = agent.hash();
@@ -63,7 +60,7 @@ fn repeat(instance: &mut Instance, step: &Step, limits: &Limits) -> Result<Diges
             let Entry { at, event: kind, answers, .. } = *entry;
             let event = Event { at, kind, answers, body: payload.event.get() };
             let output = instance
-                .handle(event, limits.fuel.saturating_mul(FUEL_MARGIN))
+                .handle(event, limits.fuel)
                 .map_err(|end| format!("the component stops here ({end})"))?;
             let inputs: Vec<_> = payload.inputs.iter().map(|input| input.get()).collect();
             compare(&output, entry, &inputs)?;
