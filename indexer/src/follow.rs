@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use govexe_cardano::Point;
+use govexe_cardano::{Point, node::BlockEvent};
 use govexe_core::Digest;
+use oura::framework::{ChainEvent, Record};
+use pallas::network::miniprotocols;
 use sqlx::types::Text;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_util::sync::CancellationToken;
@@ -65,7 +67,11 @@ impl Index {
         let mut pause = FIRST_PAUSE;
         loop {
             let before = self.tip();
-            if let Err(error) = self.connect().await {
+            let mut outcome = self.connect().await;
+            if outcome.is_ok() && self.tip() == before {
+                outcome = timeout(PROBE, self.step_over()).await.unwrap_or(Ok(()));
+            }
+            if let Err(error) = outcome {
                 tracing::warn!("cannot follow the chain: {error}");
             }
             pause = if self.tip() == before { (pause * 2).min(PROBE) } else { FIRST_PAUSE };
@@ -83,6 +89,25 @@ impl Index {
                 return Ok(());
             }
         }
+    }
+
+    /// Oura decodes the parsed form of every block, so one stranger's deeply nested datum would
+    /// stop it for good. This takes the next block as bytes alone.
+    async fn step_over(&self) -> Result<(), IndexError> {
+        let Some(from) = self.intersection().await? else { return Ok(()) };
+        let (before, mut blocks) = (self.tip(), self.node().follow(from).await?);
+        while self.tip() == before {
+            // Only an error would show the point, and blocks are placed by their own headers.
+            let near = miniprotocols::Point::new(from.slot, Vec::new());
+            let event = match blocks.next().await? {
+                BlockEvent::Apply(cbor) => ChainEvent::Apply(near, Record::CborBlock(cbor)),
+                BlockEvent::Undo(cbor) => ChainEvent::Undo(near, Record::CborBlock(cbor)),
+            };
+            // A task of its own, so that a timeout cannot cut a write short.
+            let index = self.clone();
+            tokio::spawn(async move { index.apply(&[event]).await }).await.unwrap_or(Ok(()))?;
+        }
+        Ok(())
     }
 
     /// A recent block that the node has too. Oura offers the node only one, and does not say why a

@@ -4,6 +4,7 @@ mod endpoint;
 mod params;
 #[cfg(test)]
 mod tests;
+mod unparsed;
 
 use std::{error::Error, fmt, sync::Arc};
 
@@ -11,6 +12,8 @@ pub use endpoint::Endpoint;
 use govexe_core::{Digest, TxHash};
 use reqwest::Url;
 use tonic::{Code, Request, Status, metadata::MetadataMap, transport::Channel};
+pub use unparsed::{BlockEvent, Following};
+use unparsed::{Blocks, FETCH_BLOCK, Output, Outputs, READ_UTXOS, SEARCH_UTXOS};
 use utxorpc_spec::utxorpc::v1alpha::{
     cardano::{AddressPattern, TxOutputPattern},
     query::{self, query_service_client::QueryServiceClient},
@@ -88,9 +91,8 @@ impl Node {
         let block =
             sync::BlockRef { hash: point.hash.as_bytes().to_vec().into(), ..Default::default() };
         let request = sync::FetchBlockRequest { r#ref: vec![block], field_mask: None };
-        match SyncServiceClient::new(self.channel.clone()).fetch_block(self.request(request)).await
-        {
-            Ok(answer) => Ok(!answer.get_ref().block.is_empty()),
+        match self.ask(FETCH_BLOCK, request).await {
+            Ok(Blocks { blocks }) => Ok(!blocks.is_empty()),
             Err(status) if status.code() == Code::NotFound => Ok(false),
             Err(status) => Err(status.into()),
         }
@@ -98,7 +100,8 @@ impl Node {
 
     pub async fn params(&self) -> Result<Params, NodeError> {
         let request = self.request(query::ReadParamsRequest::default());
-        let values = self.query().read_params(request).await?.into_inner().values;
+        let mut client = QueryServiceClient::new(self.channel.clone());
+        let values = client.read_params(request).await?.into_inner().values;
         let query::any_chain_params::Params::Cardano(params) =
             values.and_then(|values| values.params).ok_or_else(|| lacks("parameters"))?;
         params::read(params)
@@ -110,7 +113,7 @@ impl Node {
             |at: &OutRef| query::TxoRef { hash: at.tx.as_bytes().to_vec().into(), index: at.index };
         let request =
             query::ReadUtxosRequest { keys: outputs.iter().map(key).collect(), field_mask: None };
-        read_utxos(self.query().read_utxos(self.request(request)).await?.into_inner().items)
+        read_utxos(self.ask::<Outputs>(READ_UTXOS, request).await?.items)
     }
 
     /// As of the last block, ordered by reference.
@@ -126,7 +129,7 @@ impl Node {
         let mut request = query::SearchUtxosRequest { predicate, ..Default::default() };
         let mut items = Vec::new();
         loop {
-            let page = self.query().search_utxos(self.request(request.clone())).await?.into_inner();
+            let page: Outputs = self.ask(SEARCH_UTXOS, request.clone()).await?;
             let is_last = page.next_token.is_empty() || page.next_token == request.start_token;
             items.extend(page.items);
             if is_last {
@@ -151,20 +154,16 @@ impl Node {
         }
     }
 
-    fn query(&self) -> QueryServiceClient<Channel> {
-        QueryServiceClient::new(self.channel.clone()).max_decoding_message_size(MAX_ANSWER_BYTES)
-    }
-
     fn request<T>(&self, message: T) -> Request<T> {
         Request::from_parts(self.headers.clone(), tonic::Extensions::default(), message)
     }
 }
 
-fn read_utxos(items: Vec<query::AnyUtxoData>) -> Result<Vec<Utxo>, NodeError> {
-    let read = |item: query::AnyUtxoData| {
-        let at = item.txo_ref?;
+fn read_utxos(items: Vec<Output>) -> Result<Vec<Utxo>, NodeError> {
+    let read = |item: Output| {
+        let at = item.at?;
         let at = OutRef { tx: TxHash::try_from(&at.hash[..]).ok()?, index: at.index };
-        Utxo::new(at, item.native_bytes.into()).ok()
+        Utxo::new(at, item.cbor).ok()
     };
     let utxos: Option<Vec<_>> = items.into_iter().map(read).collect();
     let mut utxos = utxos.ok_or_else(|| lacks("readable outputs"))?;

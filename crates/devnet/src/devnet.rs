@@ -104,6 +104,11 @@ impl Devnet {
         self.shared.change(|state| state.replies_to_lose = count);
     }
 
+    /// While this is on, each block and output comes with a parsed form too deep to decode.
+    pub fn nest_deeply(&self, deeply: bool) {
+        self.shared.change(|state| state.nests_deeply = deeply);
+    }
+
     /// While offline, UTxO RPC calls fail and its streams end.
     pub fn set_offline(&self, offline: bool) {
         self.shared.change(|state| state.is_offline = offline);

@@ -1,6 +1,7 @@
 //! What the servers share, and the tasks that run them.
 
 mod blockfrost;
+mod deep;
 mod query;
 mod submit;
 mod sync;
@@ -37,6 +38,7 @@ pub(crate) struct State {
     pub holds_blocks: bool,
     pub is_offline: bool,
     pub replies_to_lose: usize,
+    pub nests_deeply: bool,
 }
 
 impl State {

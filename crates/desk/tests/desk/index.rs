@@ -206,6 +206,19 @@ async fn junk_and_failed_scripts_change_nothing() {
 }
 
 #[tokio::test]
+async fn a_strangers_deeply_nested_datum_stops_neither_the_index_nor_the_wallet() {
+    let rig = Rig::new().await;
+    let coins = rig.coins(STRANGER).await;
+    rig.devnet.nest_deeply(true);
+    assert_eq!(rig.coins(STRANGER).await, coins);
+    let project = rig.project().await;
+
+    rig.devnet.nest_deeply(false);
+    rig.land(&rig.draft(&project, "note").await).await;
+    assert_eq!(rig.index().history(&project).await.unwrap().len(), 2);
+}
+
+#[tokio::test]
 async fn a_deployment_never_starts_from_an_abandoned_block() {
     let devnet = Devnet::start(Options::default()).await.unwrap();
     let node = Node::new(Endpoint::open(devnet.rpc_url())).unwrap();

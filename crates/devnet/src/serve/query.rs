@@ -6,7 +6,7 @@ use utxorpc_spec::utxorpc::v1alpha::{
     query::{query_service_server::QueryService, *},
 };
 
-use super::{Rpc, not_served};
+use super::{Rpc, State, deep, not_served};
 use crate::{Budget, Parameters, Point, Ratio, Utxo, chain::Chain};
 
 #[tonic::async_trait]
@@ -25,9 +25,15 @@ impl QueryService for Rpc {
         &self,
         request: Request<ReadUtxosRequest>,
     ) -> Result<Response<ReadUtxosResponse>> {
-        let chain = &self.online()?.chain;
+        let State { chain, nests_deeply, .. } = &*self.online()?;
         let find = |key: &TxoRef| chain.ledger.utxo(key.hash[..].try_into().ok()?, key.index);
-        let items = request.get_ref().keys.iter().filter_map(find).map(any_utxo).collect();
+        let items = request
+            .get_ref()
+            .keys
+            .iter()
+            .filter_map(find)
+            .map(|it| any_utxo(it, *nests_deeply))
+            .collect();
         Ok(Response::new(ReadUtxosResponse { items, ledger_tip: tip(chain) }))
     }
 
@@ -37,8 +43,9 @@ impl QueryService for Rpc {
     ) -> Result<Response<SearchUtxosResponse>> {
         let address = exact_address(request.into_inner())
             .ok_or_else(|| Status::invalid_argument("the devnet searches by exact address only"))?;
-        let chain = &self.online()?.chain;
-        let items = chain.ledger.utxos_at(&address).iter().map(any_utxo).collect();
+        let State { chain, nests_deeply, .. } = &*self.online()?;
+        let items =
+            chain.ledger.utxos_at(&address).iter().map(|it| any_utxo(it, *nests_deeply)).collect();
         Ok(Response::new(SearchUtxosResponse {
             items,
             ledger_tip: tip(chain),
@@ -81,10 +88,11 @@ fn tip(chain: &Chain) -> Option<ChainPoint> {
     Some(ChainPoint { slot, hash: hash.to_vec().into(), height, timestamp: slot })
 }
 
-fn any_utxo(utxo: &Utxo) -> AnyUtxoData {
+fn any_utxo(utxo: &Utxo, deeply: bool) -> AnyUtxoData {
     AnyUtxoData {
         native_bytes: utxo.cbor.clone().into(),
         txo_ref: Some(TxoRef { hash: utxo.tx.to_vec().into(), index: utxo.index }),
+        parsed_state: deeply.then(|| any_utxo_data::ParsedState::Cardano(deep::output())),
         ..Default::default()
     }
 }

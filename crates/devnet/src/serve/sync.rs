@@ -10,7 +10,7 @@ use utxorpc_spec::utxorpc::v1alpha::{
     sync::{follow_tip_response::Action, sync_service_server::SyncService, *},
 };
 
-use super::{Rpc, not_served};
+use super::{Rpc, State, deep, not_served};
 use crate::{Point, block::Block, chain::Chain};
 
 #[tonic::async_trait]
@@ -44,12 +44,12 @@ impl SyncService for Rpc {
         &self,
         request: Request<FetchBlockRequest>,
     ) -> Result<Response<FetchBlockResponse>> {
-        let chain = &self.online()?.chain;
+        let State { chain, nests_deeply, .. } = &*self.online()?;
         let find = |wanted: &BlockRef| {
             chain
                 .block(&wanted.hash)
                 .filter(|block| chain.includes(block.point))
-                .map(|block| any_block(block))
+                .map(|block| any_block(block, *nests_deeply))
         };
         let block = request.get_ref().r#ref.iter().map(find).collect::<Option<_>>();
         let block =
@@ -80,14 +80,15 @@ impl Rpc {
         send(Action::Reset(block_ref(at.point)), Some(at.point)).await?;
         loop {
             let next = next_block(&self.online().ok()?.chain, &at);
+            let deeply = self.0.state().nests_deeply;
             match next {
                 None => changes.changed().await.ok()?,
                 Some(block) if block.point.height > at.point.height => {
-                    send(Action::Apply(any_block(&block)), Some(block.point)).await?;
+                    send(Action::Apply(any_block(&block, deeply)), Some(block.point)).await?;
                     at = block;
                 }
                 Some(parent) => {
-                    send(Action::Undo(any_block(&at)), None).await?;
+                    send(Action::Undo(any_block(&at, deeply)), None).await?;
                     at = parent;
                 }
             }
@@ -119,14 +120,14 @@ fn block_ref(Point { height, slot, hash }: Point) -> BlockRef {
 }
 
 /// Only the header is parsed. The transactions are in the bytes.
-fn any_block(block: &Block) -> AnyChainBlock {
+fn any_block(block: &Block, deeply: bool) -> AnyChainBlock {
     let BlockRef { slot, hash, height, timestamp } = block_ref(block.point);
     let header = Some(cardano::BlockHeader { slot, hash, height });
     AnyChainBlock {
         native_bytes: block.cbor().into(),
         chain: Some(any_chain_block::Chain::Cardano(cardano::Block {
             header,
-            body: None,
+            body: deeply.then(deep::body),
             timestamp,
         })),
     }
