@@ -29,6 +29,14 @@ pub struct Record {
 }
 
 impl Record {
+    /// Each item's public facts and, where the annex may be seen, its private ones.
+    pub fn whole_items(&self, annex: Option<&Annex>) -> Vec<Facts> {
+        let mut items = self.items.clone();
+        let private = annex.into_iter().flat_map(|annex| annex.items.clone());
+        items.iter_mut().zip(private).for_each(|(item, private)| item.extend(private));
+        items
+    }
+
     /// What the step carries in each currency: the size of each item's amount, added up.
     pub fn amounts(&self) -> Vec<Money> {
         let mut totals = BTreeMap::<_, Amount>::new();

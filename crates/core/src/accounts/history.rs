@@ -53,11 +53,7 @@ pub struct History {
 impl History {
     /// Adds the next step. Its annex, where it may be seen, adds the private facts.
     pub fn push(&mut self, tx: TxHash, record: &Record, annex: Option<&Annex>) {
-        for (index, (item, public)) in (1..).zip(&record.items).enumerate() {
-            let mut facts = public.clone();
-            facts.extend(
-                annex.and_then(|annex| annex.items.get(index)).cloned().unwrap_or_default(),
-            );
+        for (item, facts) in (1..).zip(record.whole_items(annex)) {
             if record.effect == Effect::Correction {
                 let named =
                     record.cites.map(|tx| ItemRef { tx, item: Item(&facts).number("item") });

@@ -7,7 +7,7 @@ mod search;
 use govexe_core::{
     Digest, ProjectId, ProjectState, Timestamp, TxHash,
     accounts::History,
-    record::{Annex, Facts, Record},
+    record::{Annex, Record},
 };
 use govexe_indexer::Index;
 use govexe_store::EvidenceStore;
@@ -99,12 +99,4 @@ impl Records {
                 .await?;
         Ok(project.map(|project| project.0))
     }
-}
-
-/// Each item's public and private facts together.
-pub(crate) fn whole_items(record: &Record, annex: Option<&Annex>) -> Vec<Facts> {
-    let mut items = record.items.clone();
-    let private = annex.into_iter().flat_map(|annex| annex.items.clone());
-    items.iter_mut().zip(private).for_each(|(item, private)| item.extend(private));
-    items
 }

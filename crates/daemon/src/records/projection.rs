@@ -64,7 +64,7 @@ impl Records {
         let row =
             Row { tx: tx.to_string(), project: state.id.to_string(), position, ..Row::default() };
         let Some((record, annex)) = self.attested(state).await? else { return Ok(row) };
-        let items = super::whole_items(&record, annex.as_ref());
+        let items = record.whole_items(annex.as_ref());
         let title = items.iter().find_map(|it| it.get("title").or(it.get("corrected_title")));
         let awarded = if record.effect == Effect::Award { &items[..] } else { &[] };
         Ok(Row {

@@ -14,13 +14,13 @@ use serde_json::json;
 use sqlx::{PgPool, types::Text};
 
 use super::Call;
-use crate::{Services, records};
+use crate::Services;
 
 pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<EvidenceHash> {
     anyhow::ensure!(input.record.project == input.project, "the record is of another project");
     let salt = || Salt::new(rand::random());
     let annex = Annex { salt: salt(), items: input.private, justification: input.justification };
-    let items = records::whole_items(&input.record, Some(&annex));
+    let items = input.record.whole_items(Some(&annex));
     let (record, annex) = (canonical_json(&input.record)?, canonical_json(&annex)?);
     let entry = |nature: Nature, file: &[u8]| Entry {
         label: nature.to_string(),
