@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use govexe_audit::{History, Objects, Pack, Report, Scope, verify};
+use futures::{StreamExt, stream};
+use govexe_audit::{History, Objects, Pack, Report, Scope, pack::Seen};
 use govexe_cardano::{Deployment, blockfrost::Blockfrost};
 use govexe_core::{ParseError, ProjectId, TxHash};
 use govexe_daemon::{Access, Evidence, Home, Settings};
 use govexe_store::EvidenceStore;
+use rayon::prelude::*;
 use secrecy::SecretString;
 
 use crate::data::USUAL_FOLDER;
@@ -42,18 +44,36 @@ pub struct Live {
 pub struct Outside {
     deployment: Option<Deployment>,
     provider: Option<Blockfrost>,
+    seen: Seen,
     /// Keeps an embedded devnet running.
     _access: Option<Access>,
 }
 
 impl Outside {
     pub async fn verify(&self, path: &Path) -> anyhow::Result<(Pack, Report)> {
-        let mut pack = Pack::open(path)?;
+        let mut pack = Pack::open(path, &self.seen)?;
         if let Some(provider) = &self.provider {
             pack.confirm(provider).await?;
         }
         let report = pack.verify(self.deployment.as_ref())?;
         Ok((pack, report))
+    }
+
+    /// What `then` makes of each pack's report, in order.
+    pub async fn verify_each<T: Send>(
+        &self,
+        paths: &[PathBuf],
+        then: impl Fn(&Path, Report) -> anyhow::Result<T> + Sync,
+    ) -> Vec<anyhow::Result<T>> {
+        // A provider sets the pace where there is one, and otherwise the cores do.
+        if self.provider.is_some() {
+            let check = async |path: &PathBuf| then(path, self.verify(path).await?.1);
+            return stream::iter(paths).map(|path| check(path)).buffered(4).collect().await;
+        }
+        let check = |path: &PathBuf| {
+            then(path, Pack::open(path, &self.seen)?.verify(self.deployment.as_ref())?)
+        };
+        paths.par_iter().with_max_len(1).map(check).collect()
     }
 }
 
@@ -97,11 +117,12 @@ impl Origin {
             return Ok(Outside {
                 deployment: Some(deployment),
                 provider: Some(provider),
+                seen: Seen::default(),
                 _access: access,
             });
         }
         let deployment = self.deployment.as_deref().map(Deployment::load).transpose()?;
-        Ok(Outside { deployment, provider: self.provider()?, _access: None })
+        Ok(Outside { deployment, provider: self.provider()?, seen: Seen::default(), _access: None })
     }
 
     fn provider(&self) -> anyhow::Result<Option<Blockfrost>> {
@@ -122,8 +143,8 @@ impl Live {
         Ok(History::fetch_around(&self.provider, self.deployment.clone(), tx).await?)
     }
 
-    pub fn verify(&self, history: &History) -> anyhow::Result<Report> {
-        Ok(verify(history, self.store.as_ref().map(|store| store as &dyn Objects))?)
+    pub fn objects(&self) -> Option<&dyn Objects> {
+        self.store.as_ref().map(|store| store as _)
     }
 
     pub fn evidence(&self) -> anyhow::Result<&Evidence> {

@@ -1,16 +1,16 @@
 //! `govexe export`: a project's history in a form that can leave the operator's hands.
 
 mod data;
+mod file;
 
-use std::{io::BufWriter, path::PathBuf};
+use std::path::PathBuf;
 
-use anyhow::Context;
 use govexe_audit::{Audience, Finding, pack};
 use govexe_core::{ProjectId, text::printable};
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 pub(super) use self::data::Output;
+use self::file::NewFile;
 use crate::{
     history::{Origin, project_id},
     output::{Format, Verdict},
@@ -68,14 +68,10 @@ async fn write_pack(args: PackArgs) -> anyhow::Result<Verdict> {
     let (store, history) = (live.evidence()?, live.history(Some(project.clone())).await?);
     let audience = if public { Audience::Public } else { Audience::Auditor };
 
-    // Only its owner can read the file, and no half-written pack is ever left under its name.
-    let cannot = || format!("cannot write {}", out.display());
-    let folder = std::path::absolute(&out)?.with_file_name("");
-    let mut file = NamedTempFile::new_in(folder).with_context(cannot)?;
-    let report = pack::write(BufWriter::new(&mut file), &history, &project, audience, store)?;
-    file.persist(&out).map_err(|failure| failure.error).with_context(cannot)?;
+    let report = NewFile::at(&out)?
+        .write(|file| Ok(pack::write(file, &history, &project, audience, store)?))?;
 
-    let (steps, findings) = (report.steps().count(), [report.faults, report.unattested].concat());
+    let (steps, findings) = (report.steps().count(), report.findings().cloned().collect());
     let exported = Exported { file: out, public, steps, findings };
     format.print(&exported, describe)?;
     Ok(Verdict::fine_if(exported.findings.is_empty()))

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use govexe_core::{ProjectId, SessionId};
+use govexe_daemon::tool_spec;
 use govexe_replay::{Replay, Replayer};
 
 use crate::{
@@ -32,16 +33,8 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     let replay = match &args.pack {
         Some(path) => {
             let (pack, report) = args.origin.for_packs().await?.verify(path).await?;
-            let mut replayer = Replayer::new(
-                &report,
-                &pack,
-                govexe_daemon::tool_spec,
-                Default::default(),
-                args.session.clone(),
-            )?;
-            replayer.transitions()?;
-            replayer.pinned()?;
-            replayer.finish()
+            Replayer::new(&pack, tool_spec, Default::default(), args.session.clone())?
+                .verified(&report)?
         }
         None => replay_live(&args).await?,
     };
@@ -64,15 +57,15 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
 
 async fn replay_live(args: &Args) -> anyhow::Result<Replay> {
     let live = args.origin.open().await?;
-    let store = live.evidence()?;
-    let report = live.verify(&live.history(args.project.clone()).await?)?;
+    let (store, history) = (live.evidence()?, live.history(args.project.clone()).await?);
     let limits = live.settings.as_ref().map(|settings| settings.limits).unwrap_or_default();
-    let mut replayer =
-        Replayer::new(&report, store, govexe_daemon::tool_spec, limits, args.session.clone())?;
-    replayer.transitions()?;
-    if let Some(access) = &live.access {
-        replayer.database(access.database().await?, args.project.as_ref()).await?;
-    }
-    replayer.pinned()?;
-    Ok(replayer.finish())
+    let replayer = Replayer::new(store, tool_spec, limits, args.session.clone())?;
+    Ok(match &live.access {
+        Some(access) => {
+            replayer
+                .with_database(&history, access.database().await?, args.project.as_ref())
+                .await?
+        }
+        None => replayer.history(&history)?,
+    })
 }

@@ -28,9 +28,9 @@ pub async fn run(Args { lang, output }: Args) -> anyhow::Result<Verdict> {
             handed_off: operations::halted_sessions(pool).await?,
         });
     }
-    let written = output.write(&live, None, Audience::Public, |portfolio| {
+    let written = output.write(&live, None, Audience::Public, |out, portfolio| {
         let language = lang.unwrap_or(portfolio.configuration.service.language);
-        Ok(page(portfolio, known.as_ref(), language).into_bytes())
+        Ok(out.write_all(page(portfolio, known.as_ref(), language).as_bytes())?)
     });
     let verdict = written.await;
     if let Some(access) = live.access {

@@ -2,22 +2,21 @@
 
 use std::{
     fs,
-    io::Write,
     path::{Path, PathBuf},
-    sync::Arc,
-    thread::available_parallelism,
 };
 
 use anyhow::Context;
-use futures::{StreamExt, stream};
-use govexe_audit::Report;
+use govexe_audit::{Report, Step, verify_by_line};
 use govexe_core::{Digest, ProjectId, TxHash};
 use serde::Serialize;
 
 use crate::{
     history::{Origin, project_id},
-    output::{Format, Verdict},
+    output::{self, Format, Verdict},
 };
+
+/// How many packs are checked before their reports are printed and forgotten.
+const PACKS_AT_ONCE: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,8 +39,8 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Named {
-    pack: PathBuf,
+struct Named<'a> {
+    pack: &'a Path,
     #[serde(flatten)]
     report: Report,
 }
@@ -51,14 +50,7 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     let mut report = match &args.pack[..] {
         [_, _, ..] => return several_packs(args, document).await,
         [path] => args.origin.for_packs().await?.verify(path).await?.1,
-        [] => {
-            let live = args.origin.open().await?;
-            document.map(|_| live.evidence()).transpose()?;
-            live.verify(&match args.tx {
-                Some(tx) => live.history_around(tx).await?,
-                None => live.history(args.project).await?,
-            })?
-        }
+        [] => from_the_chain(&args).await?,
     };
     if let Some(document) = document {
         report.look_for(document);
@@ -67,28 +59,39 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     Ok(Verdict::fine_if(report.is_sound()))
 }
 
-/// Each is reported as soon as it and those before it are done, and is then forgotten.
+async fn from_the_chain(args: &Args) -> anyhow::Result<Report> {
+    let live = args.origin.open().await?;
+    args.file.as_ref().map(|_| live.evidence()).transpose()?;
+    let history = match args.tx {
+        Some(tx) => live.history_around(tx).await?,
+        None => live.history(args.project.clone()).await?,
+    };
+    let keep_what_is_printed = |line: &mut Report| {
+        for step in line.steps_mut() {
+            let manifest = step.manifest.take_if(|_| args.file.is_some());
+            let record = step.record.take_if(|_| args.format.json);
+            *step = Step { manifest, record, ..step.without_evidence() };
+        }
+    };
+    Ok(verify_by_line(&history, live.objects(), keep_what_is_printed)?.0)
+}
+
 async fn several_packs(args: Args, document: Option<Digest>) -> anyhow::Result<Verdict> {
-    let outside = Arc::new(args.origin.for_packs().await?);
-    let check = |pack: PathBuf| {
-        let outside = outside.clone();
-        tokio::spawn(async move {
-            let (_, mut report) = outside.verify(&pack).await?;
-            document.into_iter().for_each(|document| report.look_for(document));
-            let (is_sound, line) = (report.is_sound(), Named { pack, report });
-            let text = args
-                .format
-                .render(&line, |it| format!("{}:\n{}\n", it.pack.display(), it.report))?;
-            anyhow::Ok((is_sound, text))
-        })
+    let outside = args.origin.for_packs().await?;
+    let describe = |pack: &Path, mut report: Report| {
+        document.into_iter().for_each(|document| report.look_for(document));
+        let (is_sound, named) = (report.is_sound(), Named { pack, report });
+        let text =
+            args.format.render(&named, |it| format!("{}:\n{}\n", pack.display(), it.report))?;
+        Ok((is_sound, text))
     };
     let (count, mut sound) = (args.pack.len(), 0);
-    let mut checked =
-        stream::iter(args.pack).map(check).buffered(2 * available_parallelism()?.get());
-    while let Some(outcome) = checked.next().await {
-        let (is_sound, text) = outcome??;
-        sound += usize::from(is_sound);
-        writeln!(std::io::stdout(), "{text}")?;
+    for packs in args.pack.chunks(PACKS_AT_ONCE) {
+        for outcome in outside.verify_each(packs, describe).await {
+            let (is_sound, text) = outcome?;
+            sound += usize::from(is_sound);
+            output::line(&text)?;
+        }
     }
     eprintln!("{sound} of {count} packs are sound.");
     Ok(Verdict::fine_if(sound == count))

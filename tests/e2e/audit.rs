@@ -2,15 +2,10 @@
 
 mod tampering;
 
-use std::{collections::BTreeMap, fs, path::PathBuf};
+use std::{fs, path::PathBuf};
 
-use govexe_audit::{Objects, Pack, Report, Step};
-use govexe_core::{
-    Digest,
-    attestation::Attestation,
-    canonical_json,
-    stored::{Key, Payloads},
-};
+use govexe_audit::{Hashed, Objects, Pack, Report, Step, pack::Seen};
+use govexe_core::{Digest, attestation::Attestation, canonical_json, stored::Key};
 use govexe_devnet::judge;
 use govexe_replay::Replayer;
 use serde_json::Value;
@@ -156,12 +151,16 @@ fn a_daemon_that_shows_the_agent_false_books_passes_verify_and_fails_replay() {
     );
 }
 
-/// A pack, and some files more.
-struct With<'a>(&'a Pack, BTreeMap<Key, Vec<u8>>);
+/// A pack, and one object more.
+struct With<'a>(&'a Pack, Hashed);
 
 impl Objects for With<'_> {
-    fn read(&self, key: &Key) -> std::io::Result<Option<Vec<u8>>> {
-        Ok(self.0.read(key)?.or_else(|| self.1.get(key).cloned()))
+    fn read(&self, key: &Key) -> std::io::Result<Option<Hashed>> {
+        Ok(self.0.read(key)?.or((*key == Key::Object(self.1.digest())).then(|| self.1.clone())))
+    }
+
+    fn payloads(&self, key: &Key, count: usize) -> std::io::Result<Option<Vec<Hashed>>> {
+        self.0.payloads(key, count)
     }
 
     fn list(&self, folder: &str) -> std::io::Result<Vec<Key>> {
@@ -175,33 +174,18 @@ impl Objects for With<'_> {
 fn a_journal_that_repeats_must_also_be_the_one_behind_the_step() {
     let site = Site::stopped();
     json(&site.run(&["export", "pack", &CLOSED, "--out", "pack.zip", "--json"]));
-    let pack = Pack::open(&site.path("../pack.zip")).unwrap();
+    let pack = Pack::open(&site.path("../pack.zip"), &Seen::default()).unwrap();
     let honest = pack.verify(None).unwrap();
     let attested = |step: usize| honest.projects[0].steps[step].attestation.clone().unwrap();
 
     let mut rules = read(&site, &attested(3).configuration.to_string().into());
     rules["service"]["deadlines"]["payment_days"] = 999.into();
     let lax = canonical_json(&rules).unwrap();
-    let journal = attested(3).journal;
-    let said = pack.read(&Key::of_payloads(&journal).unwrap()).unwrap().unwrap();
-    let mut unsealed: Payloads = serde_json::from_slice(&said).unwrap();
-    unsealed.payloads.pop();
-    let added = [
-        (Key::Object(Digest::of(&lax)), lax.clone()),
-        (
-            Key::of_payloads(&journal[..journal.len() - 1]).unwrap(),
-            canonical_json(&unsealed).unwrap(),
-        ),
-    ];
-    let objects = With(&pack, added.into());
-    let replay = |report: &Report| {
-        let only = Some(attested(3).journal[0].session.clone());
-        let mut replayer =
-            Replayer::new(report, &objects, govexe_daemon::tool_spec, Default::default(), only)
-                .unwrap();
-        replayer.transitions().unwrap();
-        replayer.finish()
-    };
+    let objects = With(&pack, Hashed::new(lax.clone()));
+    let only = Some(attested(3).journal[0].session.clone());
+    let replayer = Replayer::new(&objects, govexe_daemon::tool_spec, Default::default(), only);
+    let replayer = replayer.unwrap();
+    let replay = |report: &Report| replayer.verified(report).unwrap();
     let finds = |expected: &str, edit: &dyn Fn(&mut Step)| {
         let mut report = honest.clone();
         edit(&mut report.projects[0].steps[3]);

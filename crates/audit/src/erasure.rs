@@ -1,6 +1,9 @@
 //! The committee's order to erase, which is what tells an erasure from a deletion.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use govexe_cardano::Witness;
 use govexe_core::{
@@ -54,7 +57,7 @@ pub struct Warrant {
     #[serde(skip)]
     sat_until: usize,
     #[serde(skip)]
-    covers: BTreeSet<Digest>,
+    covers: Arc<BTreeSet<Digest>>,
 }
 
 impl Order {
@@ -110,7 +113,7 @@ impl SignedOrder {
             signers,
             committee_sits: sat_until + 1 == committees.len(),
             sat_until,
-            covers: order.covers(),
+            covers: order.covers().into(),
         })
     }
 }

@@ -16,6 +16,9 @@ use crate::{
     shelf::{Presence, Shelf},
 };
 
+const ANNEX: &str = "the annex";
+const RULES: &str = "a part of the deployment's rules";
+
 /// What examining one step found.
 #[derive(Default)]
 pub(crate) struct Outcome {
@@ -25,7 +28,6 @@ pub(crate) struct Outcome {
     pub withheld: Vec<(&'static str, Digest)>,
     /// Each with the order that allows it.
     pub erased: Vec<(&'static str, Digest, Digest)>,
-    pub pinned: Vec<Journal>,
 }
 
 pub(crate) struct Examiner<'a> {
@@ -36,7 +38,7 @@ pub(crate) struct Examiner<'a> {
 }
 
 impl<'a> Examiner<'a> {
-    /// Fills in the step's manifest, record and attestation.
+    /// Fills in the step's manifest, record, attestation and pinned journals.
     pub fn examine(
         shelf: &'a Shelf<'a>,
         step: &mut Step,
@@ -49,7 +51,7 @@ impl<'a> Examiner<'a> {
             this.anchored::<Attestation>("the attestation", step.state.attestation.into());
         if let Some(attestation) = &attestation {
             this.outcome.unattested = vouches_for(attestation, step, rulebook, is_approved).err();
-            this.attestation(attestation);
+            step.pinned = this.attestation(attestation);
         }
         let manifest = this.anchored::<Manifest>("the manifest", step.state.evidence.into());
         if let Some(manifest) = &manifest {
@@ -62,12 +64,14 @@ impl<'a> Examiner<'a> {
 
     /// A quorum can anchor any hash at all, so one with nothing behind it is not a forgery.
     fn anchored<T: DeserializeOwned>(&mut self, what: &str, hash: Digest) -> Option<T> {
-        let why =
-            match self.note(self.shelf.read(what, hash))?.map(|it| serde_json::from_slice(&it)) {
-                Some(Ok(value)) => return Some(value),
-                Some(Err(_)) => format!("{} is not {what} of any step", self.shelf.path(hash)),
-                None => format!("{what} that it names, {hash}, is not there"),
-            };
+        let why = match self
+            .note(self.shelf.read(what, hash))?
+            .map(|it| serde_json::from_slice(it.bytes()))
+        {
+            Some(Ok(value)) => return Some(value),
+            Some(Err(_)) => format!("{} is not {what} of any step", self.shelf.path(hash)),
+            None => format!("{what} that it names, {hash}, is not there"),
+        };
         self.outcome.unattested.get_or_insert(why);
         None
     }
@@ -76,29 +80,33 @@ impl<'a> Examiner<'a> {
         for entry in &manifest.entries {
             match entry.metadata.nature {
                 Nature::Record => {}
-                Nature::Annex => self.private("the annex", entry.hash),
+                Nature::Annex => {
+                    self.private(ANNEX, entry.hash, self.shelf.holds(ANNEX, entry.hash))
+                }
                 Nature::Document => self.erasable("a document", entry.hash),
                 Nature::SystemAnswer => self.erasable("a system's answer", entry.hash),
             }
         }
     }
 
-    fn attestation(&mut self, attestation: &Attestation) {
+    fn attestation(&mut self, attestation: &Attestation) -> Vec<Journal> {
         self.public("the configuration", attestation.configuration);
         let rules = attestation.deployment;
         for hash in [rules.mandates, rules.sharing, rules.tables] {
-            self.private("a part of the deployment's rules", hash);
+            self.private(RULES, hash, self.shelf.shares(RULES, hash, Audience::Auditor));
         }
         if let Some(head) = self.note(journal::head(&attestation.journal)) {
             self.session(&attestation.journal, head, self.registry);
         }
+        let mut journals = Vec::new();
         for pin in &attestation.earlier {
             if let Some(journal) = self.note(pinned(self.shelf, pin)) {
                 // It may have ended, and been erased, under an earlier committee.
                 self.session(&journal.entries, pin.head, 0);
-                self.outcome.pinned.push(journal);
+                journals.push(journal);
             }
         }
+        journals
     }
 
     /// What a replay of the session needs.
@@ -131,13 +139,13 @@ impl<'a> Examiner<'a> {
     }
 
     fn public(&mut self, what: &str, hash: Digest) {
-        if self.note(self.shelf.holds(what, hash, Audience::Public)) == Some(false) {
+        if self.note(self.shelf.shares(what, hash, Audience::Public)) == Some(false) {
             self.outcome.faults.push(missing(self.shelf, what, hash));
         }
     }
 
-    fn private(&mut self, what: &'static str, hash: Digest) {
-        if self.note(self.shelf.holds(what, hash, Audience::Auditor)) == Some(false) {
+    fn private(&mut self, what: &'static str, hash: Digest, is_held: Result<bool, Problem>) {
+        if self.note(is_held) == Some(false) {
             self.outcome.withheld.push((what, hash));
         }
     }
@@ -196,8 +204,8 @@ fn pinned(shelf: &Shelf, pin: &Pin) -> Result<Journal, Problem> {
 }
 
 fn parse<T: DeserializeOwned>(shelf: &Shelf, what: &str, hash: Digest) -> Result<T, Problem> {
-    let bytes = shelf.read(what, hash)?.ok_or_else(|| missing(shelf, what, hash))?;
-    serde_json::from_slice(&bytes)
+    let file = shelf.read(what, hash)?.ok_or_else(|| missing(shelf, what, hash))?;
+    serde_json::from_slice(file.bytes())
         .map_err(|error| format!("{what}, {}, is unreadable: {error}", shelf.path(hash)))
 }
 

@@ -142,8 +142,8 @@ impl<'a> Gatherer<'a> {
 
         let mut entries: Vec<_> = self.entries.into_values().collect();
         entries.sort_by_key(|entry| entry.sighting);
-        let deployment = self.deployment.clone();
-        Ok(History { deployment, scope, entries, is_confirmed: true, faults: self.faults })
+        let empty = History::empty(self.deployment.clone(), scope);
+        Ok(History { entries, is_confirmed: true, faults: self.faults, ..empty })
     }
 
     async fn follow(&mut self, guard: &Script, tokens: Vec<String>) -> Result<(), ProviderError> {
@@ -151,18 +151,18 @@ impl<'a> Gatherer<'a> {
         let lists =
             stream::iter(tokens.clone()).map(|name| list(provider, deployment, guard, name));
         let lists: Vec<_> = lists.buffered(IN_FLIGHT).try_collect().await?;
-        let mut wanted = Vec::new();
+        let (mut wanted, mut denied) = (Vec::new(), BTreeSet::new());
         for (name, (moves, fault)) in tokens.iter().zip(lists) {
             self.faults.extend(fault);
-            // Or a project could be passed off as a page that was never used.
-            let holds_it = |entry: &&Entry| entry.outputs.iter().any(|(token, _)| token == name);
-            if moves.is_empty()
-                && let Some(known) = self.entries.values().find(holds_it)
-            {
+            denied.extend(moves.is_empty().then_some(name.as_str()));
+            wanted.extend(moves.into_iter().filter(|sighting| self.asked.insert(sighting.tx_hash)));
+        }
+        // Or a project could be passed off as a page that was never used.
+        for known in self.entries.values() {
+            for name in known.tokens().filter(|name| denied.remove(name)) {
                 let problem = "the provider denies this token, which this transaction holds";
                 self.faults.push(Finding::new(name, known.id(), problem));
             }
-            wanted.extend(moves.into_iter().filter(|sighting| self.asked.insert(sighting.tx_hash)));
         }
 
         let mut answers = stream::iter(wanted)

@@ -10,19 +10,22 @@ mod governance;
 mod handover;
 mod history;
 mod journal;
+mod kept;
 mod lineage;
 mod objects;
 pub mod pack;
 mod project;
 mod report;
 mod shelf;
+mod sweep;
 mod verify;
 
 pub use fetch::FetchError;
 pub use history::{History, Scope};
-pub use objects::{Audience, Objects};
+pub use kept::Kept;
+pub use objects::{Audience, Hashed, Objects};
 pub use pack::{Pack, PackError};
 pub use report::{
     Citation, Erased, Finding, Project, Report, Standing, Step, Unproven, Withheld, section,
 };
-pub use verify::verify;
+pub use verify::{verify, verify_by_line};

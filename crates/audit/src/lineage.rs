@@ -2,15 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use govexe_cardano::{Content, OutRef, Transaction};
+use govexe_cardano::{Content, OutRef};
 use govexe_core::KeyHash;
-use pallas::{
-    codec::{
-        minicbor::{self, Decode},
-        utils::AnyCbor,
-    },
-    crypto::hash::{Hash, Hasher},
-};
 
 use crate::{History, history::Entry};
 
@@ -92,17 +85,11 @@ impl<'a> Lineage<'a> {
 }
 
 impl Link<'_> {
-    /// Signatures and metadata lie outside the bytes that the id covers, so each is checked.
     pub fn check_intact(&self) -> Result<(), Problem> {
-        let tx = &self.entry.transaction;
         if let Content::Unreadable { why, .. } = self.content {
             return Err(format!("its token cannot be believed: {why}"));
         }
-        require!(metadata_is_intact(tx), "its metadata is not the metadata that was signed");
-        for witness in tx.witnesses() {
-            require!(witness.signs(tx.id()), "the signature of key {} is false", witness.key());
-        }
-        Ok(())
+        self.entry.check_intact()
     }
 
     /// The validators see only the keys that the body asks for.
@@ -111,18 +98,4 @@ impl Link<'_> {
         tx.required_signers().contains(key)
             && tx.witnesses().iter().any(|witness| witness.key() == *key)
     }
-}
-
-/// Nothing else is decoded, since a decoder recurses as deep as anyone cares to nest their data.
-fn metadata_is_intact(transaction: &Transaction) -> bool {
-    #[derive(Decode)]
-    #[cbor(map)]
-    struct Body {
-        #[n(7)]
-        metadata_hash: Option<Hash<32>>,
-    }
-    let parts = minicbor::decode::<(Body, AnyCbor, bool, Option<AnyCbor>)>(transaction.bytes());
-    parts.is_ok_and(|(body, _, _, metadata)| {
-        body.metadata_hash == metadata.map(|metadata| Hasher::<256>::hash(metadata.raw_bytes()))
-    })
 }

@@ -2,23 +2,35 @@
 
 use std::io;
 
-use govexe_core::{Digest, stored::Key};
+use bytes::Bytes;
+use govexe_core::{
+    Digest,
+    stored::{Key, Payload, Payloads},
+};
 
 /// The files of a store or a pack, given as they are. Nothing in them is trusted.
 pub trait Objects: Sync {
-    fn read(&self, key: &Key) -> io::Result<Option<Vec<u8>>>;
+    /// An object, or an order to erase.
+    fn read(&self, key: &Key) -> io::Result<Option<Hashed>>;
 
-    /// Those under a folder such as [`Key::ERASURES`], or all of them under the empty one.
+    /// Those of a journal of `count` entries. A file that is past reading holds none.
+    fn payloads(&self, key: &Key, count: usize) -> io::Result<Option<Vec<Hashed>>>;
+
+    /// Those under a folder such as [`Key::ERASURES`].
     fn list(&self, folder: &str) -> io::Result<Vec<Key>>;
 
     /// Where a reader would look for one.
     fn path(&self, key: &Key) -> String {
         key.to_string()
     }
+}
 
-    fn get(&self, hash: Digest) -> io::Result<Option<Vec<u8>>> {
-        self.read(&Key::Object(hash))
-    }
+/// Bytes with their SHA-256, so that they are hashed once however often they are compared.
+/// Cheap to clone.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hashed {
+    digest: Digest,
+    bytes: Bytes,
 }
 
 /// Who may see an object.
@@ -28,4 +40,37 @@ pub enum Audience {
     Public,
     /// Also documents, annexes, systems' answers, payloads and who holds which mandate.
     Auditor,
+}
+
+/// What lies in the place of a payload that is not shown.
+const WITHHELD: &str = "null";
+
+impl Hashed {
+    pub fn new(bytes: impl Into<Bytes>) -> Self {
+        let bytes = bytes.into();
+        Self { digest: Digest::of(&bytes), bytes }
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn is_withheld(&self) -> bool {
+        self.bytes == WITHHELD
+    }
+
+    /// Those of a store's file of payloads.
+    pub fn payloads_in(file: &[u8]) -> Vec<Self> {
+        let payloads = serde_json::from_slice(file).map_or(Vec::new(), |it: Payloads| it.payloads);
+        let in_place = |payload| match payload {
+            Payload::Said(said) => Self::new(said),
+            Payload::Erased(tombstone) => Self::new(tombstone.to_string()),
+            Payload::Withheld => Self::new(WITHHELD),
+        };
+        payloads.into_iter().map(in_place).collect()
+    }
 }

@@ -1,12 +1,16 @@
 //! The pack: one zip with a project's transactions and the objects behind them.
 
+mod payloads;
 mod read;
+mod seen;
+mod unzip;
 mod write;
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
 use govexe_core::{Digest, ProjectId, TxHash, stored::Key};
 pub use read::Pack;
+pub use seen::Seen;
 use serde::{Deserialize, Serialize};
 pub use write::write;
 
@@ -23,11 +27,19 @@ const MAX_MEMBERS: usize = 1_000_000;
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "format", rename = "govexe.pack/1")]
 struct Index {
+    /// The hash of every other member.
+    members: BTreeMap<String, Digest>,
     project: ProjectId,
     /// In order.
     transactions: Vec<TxHash>,
-    /// The SHA-256 of every other member.
-    members: BTreeMap<String, Digest>,
+}
+
+impl Index {
+    /// The RFC 8785 form, since the fields are in order and a pack's names are ASCII.
+    fn canonical(&self) -> Vec<u8> {
+        // Nothing in it can fail to serialize.
+        serde_json::to_vec(self).unwrap_or_default()
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

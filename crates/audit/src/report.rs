@@ -4,10 +4,10 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use govexe_cardano::{Deployment, Network};
+use govexe_cardano::Network;
 use govexe_core::{
     Digest, ProjectId, ProjectState, Stage, Timestamp, TxHash, attestation::Attestation,
-    evidence::Manifest, record::Record, rules::Place, stored::Key,
+    evidence::Manifest, journal::Journal, record::Record, rules::Place, stored::Key,
 };
 use serde::{Deserialize, Serialize};
 pub use text::section;
@@ -72,6 +72,9 @@ pub struct Step {
     pub record: Option<Record>,
     #[serde(skip)]
     pub attestation: Option<Attestation>,
+    /// The journals that its attestation pins. A proven step has one for each pin, in order.
+    #[serde(skip)]
+    pub pinned: Vec<Journal>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
@@ -143,16 +146,43 @@ impl Finding {
     }
 }
 
+impl Step {
+    /// What the chain alone says of it, and how it stands.
+    pub fn without_evidence(&self) -> Self {
+        let (state, signatures) = (self.state.clone(), self.signatures.clone());
+        let (manifest, record, attestation, pinned) = Default::default();
+        Self { state, signatures, manifest, record, attestation, pinned, ..*self }
+    }
+}
+
 impl Report {
     /// Nothing is wrong, nothing went around the agent, and a file looked for was found.
     pub fn is_sound(&self) -> bool {
-        self.faults.is_empty()
-            && self.unattested.is_empty()
-            && self.file.as_ref().is_none_or(|it| !it.is_empty())
+        self.findings().next().is_none() && self.file.as_ref().is_none_or(|it| !it.is_empty())
+    }
+
+    /// What is wrong, and then what is unattested.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.faults.iter().chain(&self.unattested)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.projects.iter().flat_map(|project| &project.steps)
+    }
+
+    pub fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.projects.iter_mut().flat_map(|project| &mut project.steps)
+    }
+
+    /// A project's steps, after those of the projects that were handed over to it.
+    pub fn steps_across_handovers(&self, project: &ProjectId) -> Vec<&Step> {
+        let earlier = |later: &&Project| {
+            later.continues?;
+            self.projects.iter().find(|it| it.continued_by.as_ref() == Some(&later.id))
+        };
+        let last = self.projects.iter().find(|it| it.id == *project);
+        let line = Vec::from_iter(std::iter::successors(last, earlier).take(self.projects.len()));
+        line.into_iter().rev().flat_map(|project| &project.steps).collect()
     }
 
     /// Adds which steps had a file as evidence.
@@ -174,14 +204,6 @@ impl Report {
         citations.collect()
     }
 
-    pub(crate) fn about(deployment: &Deployment) -> Self {
-        Self {
-            deployment: Some(deployment.hash()),
-            network: Some(deployment.network),
-            ..Self::default()
-        }
-    }
-
     pub(crate) fn of_fault(fault: Finding) -> Self {
         Self { faults: vec![fault], ..Self::default() }
     }
@@ -197,11 +219,14 @@ impl Report {
     }
 
     pub(crate) fn absorb(&mut self, part: Self) {
+        self.verified += part.verified;
         self.projects.extend(part.projects);
         self.blanks.extend(part.blanks);
         self.faults.extend(part.faults);
         self.unattested.extend(part.unattested);
         self.withheld.extend(part.withheld);
         self.erased.extend(part.erased);
+        self.unproven.extend(part.unproven);
+        self.files.extend(part.files);
     }
 }

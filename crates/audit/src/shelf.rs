@@ -3,29 +3,37 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     io,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Mutex, OnceLock},
 };
 
 use govexe_core::{
     Digest,
     journal::Entry,
     rules::Committee,
-    stored::{Key, Payload, Payloads, Tombstone},
+    stored::{Key, Tombstone},
 };
 
 use crate::{
-    Audience, Objects,
+    Audience, Hashed, Objects,
     erasure::{SignedOrder, Warrant},
+    kept::lock,
     lineage::{Problem, require},
 };
 
-/// Opens files for one verification, and remembers which.
-pub(crate) struct Shelf<'a> {
-    objects: &'a dyn Objects,
+/// What all the shelves of one verification share.
+pub(crate) struct Library<'a> {
+    pub objects: &'a dyn Objects,
     audience: Audience,
     orders: BTreeMap<Digest, Result<Warrant, Problem>>,
-    opened: Mutex<BTreeMap<Key, Result<Presence, Problem>>>,
+    /// Components and rules, which all projects name and which are read once.
+    common: Mutex<BTreeMap<Digest, Looked>>,
     failure: OnceLock<io::Error>,
+}
+
+/// Opens the files of a few projects, and remembers which.
+pub(crate) struct Shelf<'a> {
+    library: &'a Library<'a>,
+    opened: Mutex<BTreeMap<Key, Looked>>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +44,19 @@ pub(crate) enum Presence {
     Erased(Digest),
 }
 
-impl<'a> Shelf<'a> {
+type Looked = Result<Presence, Problem>;
+
+impl Presence {
+    /// Nothing, if what was found is neither what has this hash nor a tombstone.
+    fn of(found: &Hashed, hash: Digest) -> Option<Self> {
+        if found.digest() == hash {
+            return Some(Self::There);
+        }
+        Tombstone::read(found.bytes()).map(|it| Self::Erased(it.erased_by))
+    }
+}
+
+impl<'a> Library<'a> {
     /// `committees` has that of each registry, in turn.
     pub fn new(
         objects: &'a dyn Objects,
@@ -46,88 +66,20 @@ impl<'a> Shelf<'a> {
     ) -> io::Result<Self> {
         let mut orders = BTreeMap::new();
         for key in objects.list(Key::ERASURES)? {
-            if let (Key::Erasure(name), Some(bytes)) = (&key, objects.read(&key)?) {
-                orders.insert(*name, SignedOrder::warrant(&bytes, *name, deployment, committees));
+            if let (Key::Erasure(name), Some(file)) = (&key, objects.read(&key)?) {
+                let warrant = SignedOrder::warrant(file.bytes(), *name, deployment, committees);
+                orders.insert(*name, warrant);
             }
         }
-        Ok(Self { objects, audience, orders, opened: Mutex::default(), failure: OnceLock::new() })
+        Ok(Self { objects, audience, orders, common: Mutex::default(), failure: OnceLock::new() })
     }
 
-    /// An object that no order can erase.
-    pub fn read(&self, what: &str, hash: Digest) -> Result<Option<Vec<u8>>, Problem> {
-        let (presence, bytes) = self.open(hash);
-        self.kept(what, hash, presence).map(|_| bytes)
+    pub fn shelf(&self) -> Shelf<'_> {
+        Shelf { library: self, opened: Mutex::default() }
     }
 
-    /// Whether it is there, for an object that no order can erase.
-    pub fn holds(&self, what: &str, hash: Digest, audience: Audience) -> Result<bool, Problem> {
-        self.kept(what, hash, self.look(hash, audience))
-    }
-
-    /// For a document or a system's answer.
-    pub fn presence(&self, what: &str, hash: Digest) -> Result<Presence, Problem> {
-        self.look(hash, Audience::Auditor).map_err(|problem| format!("{what} {problem}"))
-    }
-
-    /// Of each payload of a journal whose last entry has the hash `head`.
-    pub fn payloads(&self, entries: &[Entry], head: Digest) -> Result<Vec<Presence>, Problem> {
-        let Some(session) = entries.first().map(|it| &it.session) else { return Ok(Vec::new()) };
-        let key = Key::Payloads { session: session.clone(), head };
-        let file = (self.audience == Audience::Auditor).then(|| self.fetch(&key)).flatten();
-        let Some(file) = file else { return Ok(vec![Presence::Absent; entries.len()]) };
-        self.opened().insert(key.clone(), Ok(Presence::There));
-
-        let altered = |what: &str| format!("{what} has been altered: {}", self.objects.path(&key));
-        let Payloads { payloads } = (serde_json::from_slice(&file).ok())
-            .filter(|it: &Payloads| it.payloads.len() == entries.len())
-            .ok_or_else(|| altered(&format!("the file of payloads of journal {session}")))?;
-        let presence = |(entry, payload): (&Entry, Payload)| match payload {
-            Payload::Said(said) if Digest::of(said.as_bytes()) == entry.payload => {
-                Ok(Presence::There)
-            }
-            Payload::Said(_) => {
-                let Entry { position, payload, .. } = entry;
-                Err(altered(&format!("payload {payload} of entry {position} of journal {session}")))
-            }
-            Payload::Erased(Tombstone { erased_by }) => Ok(Presence::Erased(erased_by)),
-            Payload::Withheld => Ok(Presence::Absent),
-        };
-        entries.iter().zip(payloads).map(presence).collect()
-    }
-
-    /// That the order which a tombstone names does allow it. `registry` is the position of one
-    /// that was in force when the thing already existed.
-    pub fn warranted(&self, hash: Digest, order: Digest, registry: usize) -> Result<(), Problem> {
-        let key = Key::Erasure(order);
-        let allows = match self.orders.get(&order) {
-            Some(warrant) => {
-                self.opened().insert(key.clone(), Ok(Presence::There));
-                warrant.as_ref().map_err(Problem::clone).and_then(|it| it.allows(hash, registry))
-            }
-            None => Err("it is not there".into()),
-        };
-        allows.map_err(|why| {
-            let path = self.objects.path(&key);
-            format!("{hash} was deleted, not erased. Its place names the order {path}, and {why}")
-        })
-    }
-
-    /// The bytes of an object that no step names, unless it was erased.
-    pub fn stray(&self, hash: Digest) -> Result<Option<Vec<u8>>, Problem> {
-        match self.open(hash) {
-            (Err(problem), _) => Err(format!("a file {problem}")),
-            (Ok(Presence::Erased(order)), _) => self.warranted(hash, order, 0).map(|()| None),
-            (Ok(_), bytes) => Ok(bytes),
-        }
-    }
-
-    /// The objects that nothing has asked for yet.
-    pub fn unopened(&self) -> io::Result<Vec<Digest>> {
-        let (all, opened) = (self.objects.list("")?, self.opened());
-        let unopened = all.into_iter().filter(|key| !opened.contains_key(key));
-        Ok(unopened
-            .filter_map(|key| if let Key::Object(it) = key { Some(it) } else { None })
-            .collect())
+    pub fn valid_orders(&self) -> BTreeMap<Digest, Warrant> {
+        self.orders.iter().filter_map(|(name, it)| Some((*name, it.clone().ok()?))).collect()
     }
 
     pub fn void_orders(&self) -> impl Iterator<Item = Problem> {
@@ -137,24 +89,108 @@ impl<'a> Shelf<'a> {
         })
     }
 
+    /// A file that could not be read voids the verification.
+    pub fn close(self) -> io::Result<()> {
+        self.failure.into_inner().map_or(Ok(()), Err)
+    }
+
+    /// After one failure nothing more is asked of a store that may take seconds to fail.
+    fn fetch<T>(&self, read: impl FnOnce(&dyn Objects) -> io::Result<Option<T>>) -> Option<T> {
+        if self.failure.get().is_some() {
+            return None;
+        }
+        read(self.objects).map_err(|error| self.failure.set(error)).ok().flatten()
+    }
+}
+
+impl Shelf<'_> {
+    /// An object that no order can erase.
+    pub fn read(&self, what: &str, hash: Digest) -> Result<Option<Hashed>, Problem> {
+        let (presence, file) = self.open(hash);
+        self.unerased(what, hash, presence).map(|_| file)
+    }
+
+    /// Whether an annex is there, which no order can erase either.
+    pub fn holds(&self, what: &str, hash: Digest) -> Result<bool, Problem> {
+        self.unerased(what, hash, self.look(hash))
+    }
+
+    /// The same, for an object that other projects name too.
+    pub fn shares(&self, what: &str, hash: Digest, audience: Audience) -> Result<bool, Problem> {
+        if audience > self.library.audience {
+            return Ok(false);
+        }
+        let common = &self.library.common;
+        let presence = lock(common).entry(hash).or_insert_with(|| self.open(hash).0).clone();
+        if presence != Ok(Presence::Absent) {
+            self.note(Key::Object(hash), presence.clone());
+        }
+        self.unerased(what, hash, presence)
+    }
+
+    /// For a document or a system's answer.
+    pub fn presence(&self, what: &str, hash: Digest) -> Looked {
+        self.look(hash).map_err(|problem| format!("{what} {problem}"))
+    }
+
+    /// Of each payload of a journal whose last entry has the hash `head`.
+    pub fn payloads(&self, entries: &[Entry], head: Digest) -> Result<Vec<Presence>, Problem> {
+        let Some(session) = entries.first().map(|it| &it.session) else { return Ok(Vec::new()) };
+        let (library, key) = (self.library, Key::Payloads { session: session.clone(), head });
+        let read = || library.fetch(|objects| objects.payloads(&key, entries.len()));
+        let Some(payloads) = (library.audience == Audience::Auditor).then(read).flatten() else {
+            return Ok(vec![Presence::Absent; entries.len()]);
+        };
+        self.note(key.clone(), Ok(Presence::There));
+
+        let altered = |what: &str| {
+            format!("{what} of journal {session} has been altered: {}", library.objects.path(&key))
+        };
+        if payloads.len() != entries.len() {
+            return Err(altered("the file of payloads"));
+        }
+        let presence = |(Entry { position, payload, .. }, found): (&Entry, &Hashed)| {
+            (Presence::of(found, *payload).or(found.is_withheld().then_some(Presence::Absent)))
+                .ok_or_else(|| altered(&format!("payload {payload} of entry {position}")))
+        };
+        entries.iter().zip(&payloads).map(presence).collect()
+    }
+
+    /// That the order which a tombstone names does allow it. `registry` is the position of one
+    /// that was in force when the thing already existed.
+    pub fn warranted(&self, hash: Digest, order: Digest, registry: usize) -> Result<(), Problem> {
+        let key = Key::Erasure(order);
+        let allows = match self.library.orders.get(&order) {
+            Some(warrant) => {
+                self.note(key.clone(), Ok(Presence::There));
+                warrant.as_ref().map_err(Problem::clone).and_then(|it| it.allows(hash, registry))
+            }
+            None => Err("it is not there".into()),
+        };
+        allows.map_err(|why| {
+            let path = self.library.objects.path(&key);
+            format!("{hash} was deleted, not erased. Its place names the order {path}, and {why}")
+        })
+    }
+
+    /// An object that no step names, unless it was erased.
+    pub fn stray(&self, hash: Digest) -> Result<Option<Hashed>, Problem> {
+        match self.open(hash) {
+            (Err(problem), _) => Err(format!("a file {problem}")),
+            (Ok(Presence::Erased(order)), _) => self.warranted(hash, order, 0).map(|()| None),
+            (Ok(_), file) => Ok(file),
+        }
+    }
+
     pub fn path(&self, hash: Digest) -> String {
-        self.objects.path(&Key::Object(hash))
+        self.library.objects.path(&Key::Object(hash))
     }
 
-    /// What was opened, and the valid orders. A file that could not be read voids it all.
-    pub fn close(mut self) -> io::Result<(BTreeSet<Key>, BTreeMap<Digest, Warrant>)> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        let opened = std::mem::take(&mut *self.opened()).into_keys().collect();
-        let valid = self.orders.into_iter().filter_map(|(name, it)| Some((name, it.ok()?)));
-        Ok((opened, valid.collect()))
+    pub fn into_opened(self) -> BTreeSet<Key> {
+        std::mem::take(&mut *lock(&self.opened)).into_keys().collect()
     }
 
-    fn kept(
-        &self,
-        what: &str,
-        hash: Digest,
-        presence: Result<Presence, Problem>,
-    ) -> Result<bool, Problem> {
+    fn unerased(&self, what: &str, hash: Digest, presence: Looked) -> Result<bool, Problem> {
         let presence = presence.map_err(|problem| format!("{what} {problem}"))?;
         require!(
             !matches!(presence, Presence::Erased(_)),
@@ -164,37 +200,28 @@ impl<'a> Shelf<'a> {
         Ok(presence == Presence::There)
     }
 
-    /// Many steps share a component or a document, which is hashed once.
-    fn look(&self, hash: Digest, audience: Audience) -> Result<Presence, Problem> {
-        if audience > self.audience {
+    /// For a private object. One that many of a project's steps cite is read once.
+    fn look(&self, hash: Digest) -> Looked {
+        if self.library.audience == Audience::Public {
             return Ok(Presence::Absent);
         }
-        let known = self.opened().get(&Key::Object(hash)).cloned();
+        let known = lock(&self.opened).get(&Key::Object(hash)).cloned();
         known.unwrap_or_else(|| self.open(hash).0)
     }
 
-    fn open(&self, hash: Digest) -> (Result<Presence, Problem>, Option<Vec<u8>>) {
+    fn open(&self, hash: Digest) -> (Looked, Option<Hashed>) {
         let key = Key::Object(hash);
-        let Some(bytes) = self.fetch(&key) else { return (Ok(Presence::Absent), None) };
-        let presence = match Digest::of(&bytes) {
-            found if found == hash => Ok(Presence::There),
-            found => Tombstone::read(&bytes)
-                .map(|it| Presence::Erased(it.erased_by))
-                .ok_or_else(|| format!("has been altered: {} hashes to {found}", self.path(hash))),
+        let Some(file) = self.library.fetch(|objects| objects.read(&key)) else {
+            return (Ok(Presence::Absent), None);
         };
-        self.opened().insert(key, presence.clone());
-        (presence, Some(bytes))
+        let altered =
+            || format!("has been altered: {} hashes to {}", self.path(hash), file.digest());
+        let presence = Presence::of(&file, hash).ok_or_else(altered);
+        self.note(key, presence.clone());
+        (presence, Some(file))
     }
 
-    /// After one failure nothing more is asked of a store that may take seconds to fail.
-    fn fetch(&self, key: &Key) -> Option<Vec<u8>> {
-        if self.failure.get().is_some() {
-            return None;
-        }
-        self.objects.read(key).map_err(|error| self.failure.set(error)).ok().flatten()
-    }
-
-    fn opened(&self) -> MutexGuard<'_, BTreeMap<Key, Result<Presence, Problem>>> {
-        self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+    fn note(&self, key: Key, presence: Looked) {
+        lock(&self.opened).insert(key, presence);
     }
 }

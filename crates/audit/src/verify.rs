@@ -1,120 +1,136 @@
 //! The whole verification: the scripts, governance, then every project's steps side by side.
 
-use std::{collections::BTreeSet, io};
+use std::{collections::BTreeSet, io, mem};
 
 use govexe_cardano::Content;
-use govexe_core::{Digest, ProjectId, Timestamp, journal::Entry};
+use govexe_core::{ProjectId, Timestamp, TxHash};
 use rayon::prelude::*;
-use serde::Deserialize;
 
 use crate::{
     Audience, Finding, History, Objects, Project, Report, Scope, Standing, Step, Unproven,
     evidence::{Examiner, Outcome},
     governance::Governance,
-    handover,
-    journal::{self, Attested},
-    lineage::{Lineage, Problem, lineages},
+    handover::{self, Line},
+    journal::Attested,
+    lineage::{Lineage, lineages},
     project::{check_blank, check_transition},
-    shelf::{Presence, Shelf},
+    shelf::{Library, Shelf},
+    sweep::{self, sweep},
 };
 
 /// Without objects, only what is on chain is verified. It fails only if an object cannot be read.
 pub fn verify(history: &History, objects: Option<&dyn Objects>) -> io::Result<Report> {
-    verify_for(Audience::Auditor, history, objects)
+    verify_by_line(history, objects, |_| ()).map(|(report, _)| report)
 }
 
-pub(crate) fn verify_for(
+/// Verifies a deployment without holding all of its evidence at once.
+///
+/// `take` gets the report on each line of projects, which is one and those that carry on from it,
+/// as soon as it is made. What it leaves there goes into the whole report.
+pub fn verify_by_line<T: Send>(
+    history: &History,
+    objects: Option<&dyn Objects>,
+    take: impl Fn(&mut Report) -> T + Sync,
+) -> io::Result<(Report, Vec<T>)> {
+    verify_for(Audience::Auditor, history, objects, take)
+}
+
+pub(crate) fn verify_for<T: Send>(
     audience: Audience,
     history: &History,
     objects: Option<&dyn Objects>,
-) -> io::Result<Report> {
-    let History { deployment, scope, .. } = history;
+    take: impl Fn(&mut Report) -> T + Sync,
+) -> io::Result<(Report, Vec<T>)> {
+    let History { deployment, deployment_hash, scope, .. } = history;
     let mut lineages = lineages(history);
     let governance = Governance::take(deployment, &mut lineages);
-    let shelf =
-        objects.map(|it| Shelf::new(it, audience, deployment.hash(), &governance.committees()));
-    let shelf = shelf.transpose()?;
-    let mut report = Report::about(deployment);
-    report
-        .faults
-        .extend(deployment.check().err().map(|it| Finding::new("the deployment file", None, it)));
-    report.faults.extend(governance.faults(scope));
-    (report.governance, report.components) = (governance.changes(), governance.components());
-    let has_foundation = report.faults.is_empty();
-    report.faults.splice(..0, history.faults.iter().cloned());
+    let library =
+        objects.map(|it| Library::new(it, audience, *deployment_hash, &governance.committees()));
+    let library = library.transpose()?;
+    let heading = Report {
+        deployment: Some(*deployment_hash),
+        network: Some(deployment.network),
+        governance: governance.changes(),
+        components: governance.components(),
+        orders: library.as_ref().map(Library::valid_orders).unwrap_or_default(),
+        ..Report::default()
+    };
+    let forged = deployment.check().err().map(|it| Finding::new("the deployment file", None, it));
+    let beneath = Vec::from_iter(forged.into_iter().chain(governance.faults(scope)));
+    let (has_foundation, doubted) = (beneath.is_empty(), named_in(&history.faults));
 
-    let parts = lineages.par_iter().map(|(name, lineage)| match name.parse() {
-        Ok(id) => verify_project(id, lineage, &governance, shelf.as_ref()),
-        Err(_) => Report::of_fault(Finding::new(
-            name,
-            lineage.links[0].entry.id(),
-            "no rule made this token",
-        )),
+    let is_whole = *scope == Scope::Deployment;
+    let lines = handover::lines(&lineages);
+    let parts = lines.par_iter().map(|line| {
+        let mut part = verify_line(line, heading.clone(), &governance, library.as_ref());
+        grade(&mut part, |tx| has_foundation && !doubted.contains(&tx));
+        let taken = take(&mut part);
+        // Of a whole store's files, only as much is kept as the sweep needs.
+        let files = if is_whole { mem::take(&mut part.files) } else { BTreeSet::new() };
+        (part, taken, Vec::from_iter(files.iter().filter_map(sweep::object)))
     });
-    parts.collect::<Vec<_>>().into_iter().for_each(|part| report.absorb(part));
-    report.projects.sort_by_key(|project| project.id.serial());
-    handover::link(&mut report);
+    let parts: Vec<_> = parts.collect();
 
-    grade(&mut report, has_foundation);
+    let mut report = Report { faults: [&history.faults[..], &beneath].concat(), ..heading };
+    let (mut all_taken, mut named) = (Vec::new(), Vec::new());
+    for (part, taken, objects) in parts {
+        report.absorb(part);
+        all_taken.push(taken);
+        named.extend(objects);
+    }
+    report.projects.sort_by_key(|project| project.id.serial());
 
     report.unproven.push(if history.is_confirmed { Unproven::Provider } else { Unproven::Chain });
-    match shelf {
+    match library {
         None => report.unproven.push(Unproven::Evidence),
-        Some(shelf) => {
+        Some(library) => {
             report.unproven.push(Unproven::LaterStep);
-            if *scope == Scope::Deployment {
-                report.faults.extend(sweep(&shelf)?);
+            if is_whole {
+                report.faults.extend(sweep(&library, named)?);
             }
-            (report.files, report.orders) = shelf.close()?;
+            library.close()?;
         }
     }
-    Ok(report)
+    Ok((report, all_taken))
 }
 
-/// Without a sound deployment and governance beneath it, no step is proven.
-fn grade(report: &mut Report, has_foundation: bool) {
-    let named = |findings: &[Finding]| BTreeSet::from_iter(findings.iter().filter_map(|it| it.tx));
-    let (faulty, unattested) = (named(&report.faults), named(&report.unattested));
-    for step in report.projects.iter_mut().flat_map(|project| &mut project.steps) {
-        step.standing = if !has_foundation || faulty.contains(&step.tx) {
+fn verify_line(
+    line: &Line,
+    mut report: Report,
+    governance: &Governance,
+    library: Option<&Library>,
+) -> Report {
+    let shelf = library.map(Library::shelf);
+    for (name, lineage) in line {
+        let first = lineage.links[0].entry.id();
+        match name.parse() {
+            Ok(id) => report.absorb(verify_project(id, lineage, governance, shelf.as_ref())),
+            Err(_) => report.faults.push(Finding::new(name, first, "no rule made this token")),
+        }
+    }
+    report.projects.sort_by_key(|project| project.id.serial());
+    handover::link(&mut report);
+    report.files = shelf.map(Shelf::into_opened).unwrap_or_default();
+    report
+}
+
+/// No step is proven without a sound deployment, governance and source beneath it.
+fn grade(report: &mut Report, is_well_founded: impl Fn(TxHash) -> bool) {
+    let (faulty, unattested) = (named_in(&report.faults), named_in(&report.unattested));
+    for step in report.steps_mut() {
+        step.standing = if !is_well_founded(step.tx) || faulty.contains(&step.tx) {
             Standing::Failed
         } else if unattested.contains(&step.tx) {
             Standing::Unattested
         } else {
-            report.verified += 1;
             Standing::Proven
         };
     }
+    report.verified = report.steps().filter(|step| step.standing == Standing::Proven).count();
 }
 
-/// The files that no step names yet, such as each project's last journal.
-fn sweep(shelf: &Shelf) -> io::Result<Vec<Finding>> {
-    let mut problems: Vec<_> = shelf
-        .unopened()?
-        .into_par_iter()
-        .filter_map(|hash| check_stray(shelf, hash).err())
-        .collect();
-    problems.extend(shelf.void_orders());
-    Ok(problems.into_iter().map(|it| Finding::new("the evidence store", None, it)).collect())
-}
-
-fn check_stray(shelf: &Shelf, hash: Digest) -> Result<(), Problem> {
-    /// A finished journal, or the attestation of a draft.
-    #[derive(Deserialize)]
-    struct Journaled {
-        #[serde(alias = "journal")]
-        entries: Vec<Entry>,
-    }
-    let file = shelf.stray(hash)?.and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    // Anyone may upload a document that looks like one.
-    let Some(Journaled { entries }) = file else { return Ok(()) };
-    let Ok(head) = journal::head(&entries) else { return Ok(()) };
-    for (entry, presence) in entries.iter().zip(shelf.payloads(&entries, head)?) {
-        if let Presence::Erased(order) = presence {
-            shelf.warranted(entry.payload, order, 0)?;
-        }
-    }
-    Ok(())
+fn named_in(findings: &[Finding]) -> BTreeSet<TxHash> {
+    findings.iter().filter_map(|it| it.tx).collect()
 }
 
 fn verify_project(
@@ -134,7 +150,8 @@ fn verify_project(
     let (steps, outcomes): (Vec<_>, Vec<_>) = checked.unzip();
     let mut attested = Attested::default();
     for (position, (step, mut outcome)) in (1..).zip(steps.iter().zip(outcomes)) {
-        outcome.faults.extend(outcome.pinned.iter().filter_map(|it| attested.check(it).err()));
+        let pinned = step.iter().flat_map(|step| &step.pinned);
+        outcome.faults.extend(pinned.filter_map(|it| attested.check(it).err()));
         attested.add(step.as_ref().and_then(|step| step.attestation.as_ref()));
         report.note(&format!("{id} step {position}"), lineage.links[position].entry.id(), outcome);
     }
@@ -174,6 +191,7 @@ fn verify_step(
         manifest: None,
         record: None,
         attestation: None,
+        pinned: Vec::new(),
     };
     let outcome = check_transition(lineage, position, state, governance).map(|authority| {
         (step.from, step.signatures) = (authority.from, authority.signatures);

@@ -2,9 +2,10 @@
 
 use std::io;
 
-use govexe_audit::Objects;
+use axum::body::Bytes;
+use govexe_audit::{Hashed, Objects};
 use govexe_core::stored::Key;
-use govexe_store::{EvidenceError, EvidenceStore};
+use govexe_store::EvidenceStore;
 use tokio::{runtime::Handle, task::block_in_place};
 
 /// Each read blocks its thread.
@@ -19,18 +20,22 @@ impl Evidence {
         Self { store, runtime: Handle::current() }
     }
 
-    fn wait<T>(&self, read: impl Future<Output = Result<T, EvidenceError>>) -> io::Result<T> {
-        block_in_place(|| self.runtime.block_on(read)).map_err(io::Error::other)
+    fn file(&self, key: &Key) -> io::Result<Option<Bytes>> {
+        block_in_place(|| self.store.read_blocking(key, &self.runtime)).map_err(io::Error::other)
     }
 }
 
 impl Objects for Evidence {
-    fn read(&self, key: &Key) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.wait(self.store.read(key))?.map(Vec::from))
+    fn read(&self, key: &Key) -> io::Result<Option<Hashed>> {
+        Ok(self.file(key)?.map(Hashed::new))
+    }
+
+    fn payloads(&self, key: &Key, _: usize) -> io::Result<Option<Vec<Hashed>>> {
+        Ok(self.file(key)?.map(|file| Hashed::payloads_in(&file)))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
-        self.wait(self.store.list(folder))
+        block_in_place(|| self.runtime.block_on(self.store.list(folder))).map_err(io::Error::other)
     }
 
     fn path(&self, key: &Key) -> String {

@@ -17,10 +17,9 @@ pub async fn summarize(services: &Services, blockfrost: &str) -> anyhow::Result<
     let history = History::fetch(&provider, services.home.deployment()?, Scope::Deployment).await?;
     let store = Evidence::new(services.store.clone());
     let report = govexe_audit::verify(&history, Some(&store))?;
-    let mut replayer =
-        Replayer::new(&report, &store, govexe_daemon::tool_spec, Default::default(), None)?;
-    replayer.transitions()?;
-    let Replay { transitions: replayed, unverified, differences, skipped, .. } = replayer.finish();
+    let replayer = Replayer::new(&store, govexe_daemon::tool_spec, Default::default(), None)?;
+    let Replay { transitions: replayed, unverified, differences, skipped, .. } =
+        replayer.verified(&report)?;
 
     let configuration = &services.rules.local().folder.configuration;
     let projects = report.projects.iter().map(|it| project(&it.steps, &replayed, configuration));

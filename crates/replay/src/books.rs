@@ -1,72 +1,75 @@
 //! The accounts that the agent was shown, against those that the anchored records give.
 
-use std::collections::BTreeMap;
-
-use govexe_audit::{Project, Report, Standing, Step};
-use govexe_core::{ProjectId, TxHash, accounts::History, record::Annex};
+use govexe_audit::{Standing, Step};
+use govexe_core::{ProjectId, TxHash, accounts::History};
 use govexe_tools::audit::{Books, ReadBooks};
-use rayon::prelude::*;
 
-use crate::{exchange::Exchange, outcome::Stop, sealed::annex_of, source::Source};
+use crate::{exchange::Exchange, outcome::Stop, source::Source};
 
-pub(crate) struct Ledgers<'a> {
-    projects: BTreeMap<&'a ProjectId, &'a Project>,
-    /// By the project that carries on from each.
-    predecessors: BTreeMap<&'a ProjectId, &'a Project>,
-    annexes: BTreeMap<TxHash, Result<Option<Annex>, Stop>>,
+/// One reading of the books.
+pub(crate) struct Shown {
+    call: String,
+    asked: ReadBooks,
+    told: Books,
 }
 
-impl<'a> Ledgers<'a> {
-    pub fn of(report: &'a Report, source: Source) -> Self {
-        let projects = report.projects.iter();
-        let steps: Vec<_> = report.steps().collect();
-        Self {
-            projects: projects.clone().map(|project| (&project.id, project)).collect(),
-            predecessors: projects.filter_map(|it| Some((it.continued_by.as_ref()?, it))).collect(),
-            annexes: steps.into_par_iter().map(|step| (step.tx, annex_of(step, source))).collect(),
+/// The records of some steps. Asked about each step in turn, it reads each record once.
+pub(crate) struct Ledger<'a> {
+    source: Source<'a>,
+    posted: Vec<TxHash>,
+    history: History,
+}
+
+pub(crate) fn shown_in(exchanges: &[Exchange]) -> Result<Vec<Shown>, Stop> {
+    let mut shown = Vec::new();
+    for call in exchanges.iter().filter(|call| call.is::<ReadBooks>()) {
+        if let Some(told) = call.answer::<ReadBooks>()? {
+            shown.push(Shown { call: call.to_string(), asked: call.input()?, told });
         }
+    }
+    Ok(shown)
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(source: Source<'a>) -> Self {
+        Self { source, posted: Vec::new(), history: History::default() }
     }
 
     /// Each time that the books were read for a step, they held all that came before it.
-    pub fn check_answers(&self, exchanges: &[Exchange], step: &Step) -> Result<(), Stop> {
-        for call in exchanges.iter().filter(|call| call.is::<ReadBooks>()) {
-            let (asked, Some(told)) = (call.input::<ReadBooks>()?, call.answer::<ReadBooks>()?)
-            else {
-                continue;
-            };
-            let earlier = self.steps_of(&asked.project).take_while(|it| it.tx != step.tx);
+    pub fn check(&mut self, shown: Vec<Shown>, step: &Step) -> Result<(), Stop> {
+        for Shown { call, asked, told } in shown {
+            let differs = |how: &dyn std::fmt::Display| Stop::Differs(format!("{call}: {how}"));
+            let line = self.source.report.steps_across_handovers(&asked.project);
+            let earlier = line.into_iter().take_while(|it| it.tx != step.tx);
             let counts =
                 |it: &&Step| it.standing == Standing::Proven || !told.unattested.contains(&it.tx);
-            let history = self.history(earlier.filter(counts))?;
-            let due = Books::of(&history, &asked).map_err(|error| call.differs(error))?;
-            call.require(
-                (told.facts, told.accounts, told.awards) == (due.facts, due.accounts, due.awards),
-                "the agent was shown other accounts than the earlier records give",
-            )?;
+            let history = self.history(earlier.filter(counts).collect())?;
+            let due = Books::of(history, &asked).map_err(|error| differs(&error))?;
+            if (told.facts, told.accounts, told.awards) != (due.facts, due.accounts, due.awards) {
+                let how = "the agent was shown other accounts than the earlier records give";
+                return Err(differs(&how));
+            }
         }
         Ok(())
     }
 
     /// Every anchored amount can be posted: nothing is paid on a contract never awarded, say.
-    pub fn check_sums(&self, project: &ProjectId) -> Result<(), Stop> {
-        let proven = self.steps_of(project).filter(|step| step.standing == Standing::Proven);
-        self.history(proven)?.accounts(None).map(drop).map_err(Stop::differs)
+    pub fn check_sums(&mut self, project: &ProjectId) -> Result<(), Stop> {
+        let mut steps = self.source.report.steps_across_handovers(project);
+        steps.retain(|step| step.standing == Standing::Proven);
+        self.history(steps)?.accounts(None).map(drop).map_err(Stop::differs)
     }
 
-    /// Oldest first, across handovers.
-    fn steps_of(&self, project: &ProjectId) -> impl Iterator<Item = &'a Step> + use<'a> {
-        let earlier = |project: &&Project| self.predecessors.get(&project.id).copied();
-        let line = std::iter::successors(self.projects.get(project).copied(), earlier);
-        Vec::from_iter(line).into_iter().rev().flat_map(|project| &project.steps)
-    }
-
-    fn history(&self, steps: impl Iterator<Item = &'a Step>) -> Result<History, Stop> {
-        let mut history = History::default();
-        for step in steps {
-            let lacking = || Stop::Skipped(format!("the record of {} is not at hand", step.tx));
-            let annex = self.annexes[&step.tx].as_ref().map_err(Stop::clone)?;
-            history.push(step.tx, step.record.as_ref().ok_or_else(lacking)?, annex.as_ref());
+    fn history(&mut self, steps: Vec<&Step>) -> Result<&History, Stop> {
+        if !steps.iter().map(|step| &step.tx).take(self.posted.len()).eq(&self.posted) {
+            *self = Self::new(self.source);
         }
-        Ok(history)
+        for step in &steps[self.posted.len()..] {
+            let lacking = || Stop::Skipped(format!("the record of {} is not at hand", step.tx));
+            let annex = self.source.annex(step)?;
+            self.history.push(step.tx, step.record.as_ref().ok_or_else(lacking)?, annex.as_ref());
+            self.posted.push(step.tx);
+        }
+        Ok(&self.history)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use futures::{StreamExt, TryStreamExt, stream};
+use govexe_audit::History;
 use govexe_core::{
     Digest, ProjectId, SessionId,
     journal::{Entry, Journal},
@@ -10,96 +12,174 @@ use govexe_harness::{
     HarnessError,
     journal::{self, Recorded},
 };
-use sqlx::PgPool;
+use rayon::prelude::*;
+use sqlx::{PgPool, types::Text};
 
 use crate::{
-    BATCH, ReplayError, Replayer, Steps,
+    Replay, ReplayError, Replayer,
+    anchored::{Anchor, Anchors},
     outcome::{Stop, require},
+    sending,
+    source::Source,
 };
 
+/// How many sessions one query compares, and how many are in memory to be run.
+const BATCH: usize = 64;
+const QUERIES_AT_ONCE: usize = 4;
+
+/// A finished journal that has been run, from the evidence store.
+pub(crate) struct Run {
+    file: Digest,
+    head: Digest,
+    /// What [`ROWS`] gives if the session's rows are that journal, byte for byte.
+    rows: Digest,
+}
+
+/// Postgres hashes the rows where they lie, so those of a journal that has been run are not sent.
+const ROWS: &str = "
+    SELECT id, encode(sha256(hashes), 'hex') FROM unnest($1::text[]) AS id, LATERAL (
+        SELECT string_agg(sha256(convert_to(entry, 'UTF8')) || convert_to(hash, 'UTF8')
+                          || sha256(convert_to(payload, 'UTF8')), '' ORDER BY position) AS hashes
+        FROM journal WHERE session = id) AS each_row
+    WHERE hashes IS NOT NULL";
+
+impl Run {
+    /// Running it has shown that each entry holds the hashes of its payload and of the one before.
+    pub fn of(entries: &[Entry], file: Digest) -> Result<Self, Stop> {
+        let last = entries.last().ok_or_else(|| Stop::differs("it has no entry"))?;
+        let (head, mut rows) = (last.hash().map_err(Stop::differs)?, Vec::new());
+        let hashes = entries[1..].iter().map(|next| next.previous).chain([head]);
+        for (entry, hash) in entries.iter().zip(hashes) {
+            rows.extend_from_slice(hash.as_bytes());
+            rows.extend_from_slice(hash.to_string().as_bytes());
+            rows.extend_from_slice(entry.payload.as_bytes());
+        }
+        Ok(Self { file, head, rows: Digest::of(&rows) })
+    }
+}
+
 impl Replayer<'_> {
-    /// The sessions of one project, or all of them.
-    pub async fn database(
-        &mut self,
+    /// Verifies and replays a history, and then the database's sessions of its project, or all.
+    pub async fn with_database(
+        mut self,
+        history: &History,
         pool: &PgPool,
         project: Option<&ProjectId>,
-    ) -> Result<(), ReplayError> {
-        let anchored = self.anchored_heads();
+    ) -> Result<Replay, ReplayError> {
+        self.filed = filed(pool, project).await?;
+        let (mut replay, anchors, report) = self.by_line(history)?;
         let mut sessions = journal::sessions(pool, project).await?;
         sessions.retain(|session| self.wants(session));
+        let repeated = self.repeated(pool, &sessions, &anchors).await?;
+
+        let (unknown, source) = (Anchor::default(), Source::new(self.objects, &report));
+        let anchor = |session: &SessionId| anchors.0.get(session).unwrap_or(&unknown);
+        let mut note_end = |session: &SessionId, head: Option<Digest>| {
+            if !head.is_some_and(|head| anchor(session).heads.contains(&head)) {
+                replay.unanchored.insert(session.clone());
+            }
+        };
+        repeated.iter().for_each(|(session, head)| note_end(session, Some(*head)));
+        sessions.retain(|session| !repeated.contains_key(session));
+
+        let mut outcomes = Vec::new();
         for sessions in sessions.chunks(BATCH) {
-            let mut journals = Vec::new();
-            for session in sessions {
-                let recorded = journal::read(pool, session).await;
-                if let Ok(Some(Recorded { steps, .. })) = &recorded {
-                    let last = steps.last().and_then(|it| it.entry.hash().ok());
-                    if !anchored.get(session).zip(last).is_some_and(|(it, last)| it.contains(&last))
-                    {
-                        self.replay.unanchored.insert(session.clone());
-                    }
+            let reads = stream::iter(sessions).map(|session| read(pool, session));
+            let journals: Vec<_> = reads.buffered(QUERIES_AT_ONCE).try_collect().await?;
+            for (session, recorded) in sessions.iter().zip(&journals) {
+                if let Some(Ok(Recorded { steps, .. })) = recorded {
+                    note_end(session, steps.last().and_then(|it| it.entry.hash().ok()));
                 }
-                let steps = match recorded {
-                    Ok(Some(recorded)) if self.has_run(session, &recorded) => continue,
-                    Ok(Some(recorded)) => self.check_copies(recorded, anchored.get(session)),
-                    Ok(None) => continue,
-                    Err(HarnessError::Diverged(divergence)) => Err(Stop::differs(divergence)),
-                    Err(error) => return Err(ReplayError::Unreadable(error.to_string())),
-                };
-                journals.push((session.clone(), steps));
             }
-            self.sessions(journals)?;
+            let run = |(session, recorded): (_, Option<Result<Recorded, Stop>>)| {
+                Some((
+                    session,
+                    recorded?.and_then(|it| self.run_rows(&it, anchor(session), source)),
+                ))
+            };
+            outcomes.par_extend(sessions.par_iter().zip(journals).filter_map(run));
         }
-        Ok(())
-    }
-
-    /// Whether these rows are, byte for byte, a pinned journal that has been run already.
-    fn has_run(&self, session: &SessionId, Recorded { steps, filed, .. }: &Recorded) -> bool {
-        let Some(Some(file)) = self.settled.get(session) else { return false };
-        let is_pinned = |Journal { entries }| steps.iter().map(|step| &step.entry).eq(&entries);
-        *filed == Some(*file)
-            && steps.iter().all(|step| Digest::of(step.payload.as_bytes()) == step.entry.payload)
-            && self.source.json(*file).is_ok_and(is_pinned)
-    }
-
-    /// The hashes of the entries that attestations end with or pin.
-    fn anchored_heads(&self) -> BTreeMap<SessionId, Vec<Digest>> {
-        let mut heads = BTreeMap::<_, Vec<_>>::new();
-        for (_, attestation) in self.attested() {
-            let sealed = attestation.journal.last();
-            let sealed = sealed.and_then(|last| Some((&last.session, last.hash().ok()?)));
-            for (session, head) in
-                attestation.earlier.iter().map(|pin| (&pin.session, pin.head)).chain(sealed)
-            {
-                heads.entry(session.clone()).or_default().push(head);
+        for (session, outcome) in outcomes {
+            if !(anchor(session).is_reported_erased && matches!(outcome, Err(Stop::Erased(_)))) {
+                replay.note_session(session, outcome)?;
             }
         }
-        heads
+        Ok(replay)
+    }
+
+    /// The sessions whose rows are a journal that has been run, each with its last entry's hash.
+    async fn repeated(
+        &self,
+        pool: &PgPool,
+        sessions: &[SessionId],
+        anchors: &Anchors,
+    ) -> sqlx::Result<BTreeMap<SessionId, Digest>> {
+        let run = |session: &SessionId| {
+            let run = anchors.0.get(session)?.run.as_ref();
+            run.filter(|run| self.filed.get(session) == Some(&run.file))
+        };
+        let ids =
+            Vec::from_iter(sessions.iter().filter(|it| run(it).is_some()).map(|it| it.as_str()));
+        let query = |ids| sqlx::query_as(ROWS).bind(ids).fetch_all(pool);
+        let found: Vec<(Text<SessionId>, Text<Digest>)> = stream::iter(ids.chunks(BATCH))
+            .map(query)
+            .buffered(QUERIES_AT_ONCE)
+            .try_concat()
+            .await?;
+        let same = found.into_iter().filter_map(|(Text(session), Text(rows))| {
+            let head = run(&session).filter(|run| run.rows == rows)?.head;
+            Some((session, head))
+        });
+        Ok(same.collect())
     }
 
     /// The rows must be the journal that was anchored, and the one that was filed.
-    fn check_copies(
-        &self,
-        recorded: Recorded,
-        anchored: Option<&Vec<Digest>>,
-    ) -> Result<Steps, Stop> {
-        let entries: Vec<_> = recorded.steps.iter().map(|step| step.entry.clone()).collect();
-        let hashes: BTreeSet<_> = entries.iter().flat_map(Entry::hash).collect();
-        for head in anchored.into_iter().flatten() {
+    fn run_rows(&self, recorded: &Recorded, anchor: &Anchor, source: Source) -> Result<(), Stop> {
+        let Recorded { steps, filed, .. } = recorded;
+        let entries = || steps.iter().map(|step| &step.entry);
+        if !anchor.heads.is_empty() {
+            let hashes: BTreeSet<_> = entries().flat_map(Entry::hash).collect();
+            for head in &anchor.heads {
+                require!(
+                    hashes.contains(head),
+                    "its rows were rewritten: the anchored entry {head} is not there"
+                );
+            }
+        }
+        if let Some(file) = *filed {
             require!(
-                hashes.contains(head),
-                "its rows were rewritten: the anchored entry {head} is not there"
+                entries().eq(&source.json::<Journal>(file)?.entries),
+                "its rows are not the journal that was filed as {file}"
             );
         }
-        if let Some(archive) = recorded.filed {
-            let filed: Journal = self.source.json(archive)?;
-            require!(
-                filed.entries == entries,
-                "its rows are not the journal that was filed as {archive}"
-            );
+        if let Some((entry, tombstone)) =
+            steps.iter().find_map(|it| Some((&it.entry, it.erasure()?)))
+        {
+            return Err(source.erased(entry, tombstone));
         }
-        match recorded.steps.iter().find_map(|step| Some((&step.entry, step.erasure()?))) {
-            Some((entry, tombstone)) => Err(self.source.erased(entry, tombstone)),
-            None => Ok(recorded.steps),
-        }
+        self.runner.run(steps, source)?;
+        sending::check(steps, anchor.landed.as_ref())
+    }
+}
+
+async fn filed(
+    pool: &PgPool,
+    project: Option<&ProjectId>,
+) -> sqlx::Result<BTreeMap<SessionId, Digest>> {
+    let rows = sqlx::query_as(
+        "SELECT id, archive FROM sessions WHERE archive IS NOT NULL AND ($1 IS NULL OR project = $1)",
+    );
+    let rows = rows.bind(project.map(ProjectId::as_str)).persistent(false).fetch(pool);
+    rows.map_ok(|(Text(session), Text(file))| (session, file)).try_collect().await
+}
+
+async fn read(
+    pool: &PgPool,
+    session: &SessionId,
+) -> Result<Option<Result<Recorded, Stop>>, ReplayError> {
+    match journal::read(pool, session).await {
+        Ok(recorded) => Ok(recorded.map(Ok)),
+        Err(HarnessError::Diverged(divergence)) => Ok(Some(Err(Stop::differs(divergence)))),
+        Err(error) => Err(ReplayError::Unreadable(error.to_string())),
     }
 }

@@ -1,77 +1,84 @@
 //! A journal read as calls and their answers.
 
+use std::fmt;
+
 use govexe_core::{
     catalogue::Tool,
-    journal::{Decision, Entry, EventKind},
+    journal::{Entry, EventKind, GatedCall},
 };
 use govexe_harness::Step;
-use serde_json::value::RawValue;
 
 use crate::outcome::Stop;
 
+/// Few calls are ever looked into, so a payload is parsed only when asked for.
 pub(crate) struct Exchange<'a> {
-    /// In which the call was made.
-    pub entry: &'a Entry,
-    pub id: u32,
-    pub decision: Decision,
-    tool: &'a str,
-    input: &'a RawValue,
-    answer: Option<&'a RawValue>,
+    pub call: &'a GatedCall,
+    /// The step that made it, and its place among that step's calls.
+    made: (&'a Step, usize),
+    reply: Option<&'a Step>,
 }
 
 /// In the order of the calls.
-pub(crate) fn all_in(steps: &[Step]) -> Result<Vec<Exchange<'_>>, Stop> {
+pub(crate) fn all_in(steps: &[Step]) -> Vec<Exchange<'_>> {
     let mut exchanges: Vec<Exchange> = Vec::new();
     for step @ Step { entry, .. } in steps {
-        let payload = step.payload().map_err(Stop::differs)?;
         if entry.event == EventKind::Reply
-            && let Some(open) = exchanges.iter_mut().rfind(|it| Some(it.id) == entry.answers)
+            && let Some(open) = exchanges.iter_mut().rfind(|it| Some(it.call.id) == entry.answers)
         {
             // The component takes the first answer, so a second must not stand in for it.
-            open.answer.get_or_insert(payload.event);
+            open.reply.get_or_insert(step);
         }
-        exchanges.extend(entry.calls.iter().zip(payload.inputs).map(|(call, input)| Exchange {
-            entry,
-            id: call.id,
-            decision: call.gate.decision,
-            tool: &call.tool,
-            input,
-            answer: None,
-        }));
+        let calls = entry.calls.iter().enumerate();
+        exchanges.extend(calls.map(|(at, call)| Exchange { call, made: (step, at), reply: None }));
     }
-    Ok(exchanges)
+    exchanges
 }
 
 impl Exchange<'_> {
+    /// In which the call was made.
+    pub fn entry(&self) -> &Entry {
+        &self.made.0.entry
+    }
+
     pub fn is<T: Tool>(&self) -> bool {
-        self.tool == T::NAME
+        self.call.tool == T::NAME
     }
 
     pub fn input<T: Tool>(&self) -> Result<T, Stop> {
-        serde_json::from_str(self.input.get()).map_err(|error| self.outdated(&error))
+        let (step, at) = self.made;
+        let inputs = step.payload().map_err(Stop::differs)?.inputs;
+        let input = inputs.get(at).ok_or_else(|| self.differs("it has no input"))?;
+        serde_json::from_str(input.get()).map_err(|error| self.outdated(&error))
     }
 
     /// Absent if the call failed, or was still open.
     pub fn answer<T: Tool>(&self) -> Result<Option<T::Output>, Stop> {
-        let answer = self.answer.map(|answer| serde_json::from_str(answer.get()));
-        answer.transpose().map_err(|error| self.outdated(&error))
+        let Some(reply) = self.reply else { return Ok(None) };
+        let event = reply.payload().map_err(Stop::differs)?.event;
+        serde_json::from_str(event.get()).map(Some).map_err(|error| self.outdated(&error))
     }
 
     /// The component did read it, so the tool has changed since.
     fn outdated(&self, error: &serde_json::Error) -> Stop {
         Stop::Skipped(format!(
             "use the release that made it, since {} has changed: {error}",
-            self.tool
+            self.call.tool
         ))
     }
 
-    pub fn differs(&self, how: impl std::fmt::Display) -> Stop {
-        let Entry { session, position, .. } = self.entry;
-        Stop::Differs(format!("session {session}, step {position}, {}: {how}", self.tool))
+    pub fn differs(&self, how: impl fmt::Display) -> Stop {
+        Stop::Differs(format!("{self}: {how}"))
     }
 
     pub fn require(&self, holds: bool, how: &str) -> Result<(), Stop> {
         holds.then_some(()).ok_or_else(|| self.differs(how))
+    }
+}
+
+impl fmt::Display for Exchange<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Entry { session, position, .. } = self.entry();
+        write!(f, "session {session}, step {position}, {}", self.call.tool)
     }
 }
 

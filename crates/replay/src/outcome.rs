@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use govexe_audit::{Finding, Report, section};
+use govexe_audit::{Finding, Report, Step, section};
 use govexe_core::{SessionId, TxHash};
 use govexe_harness::RuntimeError;
 use serde::Serialize;
@@ -33,6 +33,8 @@ pub enum ReplayError {
     Runtime(#[from] RuntimeError),
     #[error("{0}")]
     Unreadable(String),
+    #[error(transparent)]
+    Evidence(#[from] std::io::Error),
     #[error("cannot read the journals")]
     Database(#[from] sqlx::Error),
 }
@@ -50,6 +52,10 @@ pub(crate) enum Stop {
 impl Stop {
     pub fn differs(how: impl ToString) -> Self {
         Self::Differs(how.to_string())
+    }
+
+    pub fn unreadable(why: impl ToString) -> Self {
+        Self::Unreadable(why.to_string())
     }
 }
 
@@ -69,15 +75,48 @@ impl Replay {
         self.unverified.is_empty() && self.differences.is_empty()
     }
 
-    pub(crate) fn after(report: &Report) -> Self {
-        let unverified = [&report.faults[..], &report.unattested].concat();
-        Self { steps: report.steps().count(), unverified, ..Self::default() }
+    pub(crate) fn absorb(&mut self, part: Self) {
+        self.steps += part.steps;
+        self.replayed += part.replayed;
+        self.transitions.extend(part.transitions);
+        self.sessions.extend(part.sessions);
+        self.differences.extend(part.differences);
+        self.erased.extend(part.erased);
+        self.skipped.extend(part.skipped);
+    }
+
+    pub(crate) fn note_unverified(&mut self, report: &Report) {
+        self.unverified = report.findings().cloned().collect();
+    }
+
+    pub(crate) fn note_step(
+        &mut self,
+        step: &Step,
+        outcome: Result<(), Stop>,
+    ) -> Result<(), ReplayError> {
+        let place = format_args!("{} step {}", step.state.id, step.position);
+        if self.holds(place, Some(step.tx), outcome)? {
+            self.transitions.insert(step.tx);
+            self.replayed += 1;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn note_session(
+        &mut self,
+        session: &SessionId,
+        outcome: Result<(), Stop>,
+    ) -> Result<(), ReplayError> {
+        if self.holds(format_args!("session {session}"), None, outcome)? {
+            self.sessions.insert(session.clone());
+        }
+        Ok(())
     }
 
     /// Notes an outcome, and says whether it was good.
     pub(crate) fn holds(
         &mut self,
-        place: String,
+        place: impl ToString,
         tx: Option<TxHash>,
         outcome: Result<(), Stop>,
     ) -> Result<bool, ReplayError> {

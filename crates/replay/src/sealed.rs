@@ -2,7 +2,7 @@
 
 use govexe_audit::Step;
 use govexe_config::Configuration;
-use govexe_core::{Digest, attestation::Attestation, evidence::Nature, record::Annex};
+use govexe_core::{Digest, attestation::Attestation, evidence::Nature};
 use govexe_tools::{
     evidence::{Bundle, Seal},
     rules::{ListPreconditions, Preconditions},
@@ -21,10 +21,10 @@ pub(crate) fn check_outputs(
     attestation: &Attestation,
     source: Source,
 ) -> Result<(), Stop> {
-    let Attestation { project, state, evidence, configuration, deployment, .. } =
-        attestation.clone();
+    let Attestation { state, evidence, configuration, deployment, .. } = *attestation;
     let seal = &last::<Seal>(exchanges)?[0];
-    let anchored = Seal { project, state, evidence, configuration, deployment };
+    let anchored =
+        Seal { project: attestation.project.clone(), state, evidence, configuration, deployment };
     seal.require(seal.input::<Seal>()? == anchored, "the agent asked to seal something else")?;
 
     let call = &last::<Bundle>(exchanges)?[0];
@@ -39,16 +39,11 @@ pub(crate) fn check_outputs(
         files.eq(&bundle.entries),
         "the anchored documents are not those that the agent read",
     )?;
-    let annex = annex_of(step, source)?.map(|annex| (annex.items, annex.justification));
+    let annex = source.annex(step)?.map(|annex| (annex.items, annex.justification));
     call.require(
         annex == Some((bundle.private, bundle.justification)),
         "the anchored annex is not the agent's",
     )
-}
-
-pub(crate) fn annex_of(step: &Step, source: Source) -> Result<Option<Annex>, Stop> {
-    let hash = step.manifest.as_ref().and_then(|manifest| manifest.find(Nature::Annex));
-    hash.map(|hash| source.json(hash)).transpose()
 }
 
 /// The agent was told the project's own rules. Gives the calls from then on, since a session checks
@@ -74,7 +69,7 @@ pub(crate) fn check_rules<'a>(
     let tables = Digest::of_json(&told.tables).ok();
     call.require(tables == Some(deployment.tables), "the agent was not given the attested tables")?;
     // No time zone is more than a day from UTC.
-    let days = told.today.day_number() - call.entry.at.0.as_second().div_euclid(86_400);
+    let days = told.today.day_number() - call.entry().at.0.as_second().div_euclid(86_400);
     call.require(days.abs() <= 1, "the agent was told a false date")?;
     let locked =
         Preconditions::of(rules, configuration, &due, told.tables.clone(), told.today, deployment);

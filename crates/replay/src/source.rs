@@ -1,47 +1,69 @@
 //! Objects by hash, as a replay needs them.
 
-use govexe_audit::{Objects, Report};
+use govexe_audit::{Hashed, Objects, Report};
 use govexe_core::{
     Digest,
+    evidence::Nature,
     journal::Entry,
-    stored::{Key, Payload, Payloads, Tombstone},
+    record::Annex,
+    stored::{Key, Tombstone},
 };
 use govexe_harness::Step;
 use serde::de::DeserializeOwned;
 
 use crate::outcome::{Stop, require};
 
+pub(crate) type Steps = Vec<Step>;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    pub objects: &'a dyn Objects,
+    objects: &'a dyn Objects,
     pub report: &'a Report,
 }
 
-impl Source<'_> {
-    pub fn bytes(self, hash: Digest) -> Result<Vec<u8>, Stop> {
+impl<'a> Source<'a> {
+    pub fn new(objects: &'a dyn Objects, report: &'a Report) -> Self {
+        Self { objects, report }
+    }
+
+    pub fn object(self, hash: Digest) -> Result<Hashed, Stop> {
         let key = Key::Object(hash);
-        let bytes = self.file(&key)?;
-        require!(Digest::of(&bytes) == hash, "{} has been altered", self.objects.path(&key));
-        Ok(bytes)
+        let file = self.shown(&key, self.objects.read(&key))?;
+        require!(file.digest() == hash, "{} has been altered", self.objects.path(&key));
+        Ok(file)
     }
 
     pub fn json<T: DeserializeOwned>(self, hash: Digest) -> Result<T, Stop> {
-        self.parse(&Key::Object(hash), &self.bytes(hash)?)
+        serde_json::from_slice(self.object(hash)?.bytes()).map_err(|error| {
+            let path = self.objects.path(&Key::Object(hash));
+            Stop::Differs(format!("{path} is unreadable: {error}"))
+        })
+    }
+
+    pub fn annex(self, step: &govexe_audit::Step) -> Result<Option<Annex>, Stop> {
+        let hash = step.manifest.as_ref().and_then(|manifest| manifest.find(Nature::Annex));
+        hash.map(|hash| self.json(hash)).transpose()
     }
 
     /// The entries with their payloads, which the replay compares with their hashes.
-    pub fn steps(self, entries: &[Entry]) -> Result<Vec<Step>, Stop> {
+    pub fn steps(self, entries: &[Entry]) -> Result<Steps, Stop> {
         let key = Key::of_payloads(entries).ok_or_else(|| Stop::differs("it has no entry"))?;
-        let Payloads { payloads } = self.parse(&key, &self.file(&key)?)?;
+        let payloads = self.shown(&key, self.objects.payloads(&key, entries.len()))?;
         require!(payloads.len() == entries.len(), "{} has been altered", self.objects.path(&key));
-        let step = |(entry, payload): (&Entry, Payload)| match payload {
-            Payload::Said(payload) => Ok(Step { entry: entry.clone(), payload }),
-            Payload::Erased(tombstone) => Err(self.erased(entry, tombstone)),
-            Payload::Withheld => {
-                Err(Stop::Skipped(format!("the payload of entry {} is withheld", entry.position)))
+        let step = |(entry, payload): (&Entry, &Hashed)| {
+            if payload.is_withheld() {
+                let position = entry.position;
+                return Err(Stop::Skipped(format!("the payload of entry {position} is withheld")));
             }
+            if payload.digest() != entry.payload
+                && let Some(tombstone) = Tombstone::read(payload.bytes())
+            {
+                return Err(self.erased(entry, tombstone));
+            }
+            let payload = str::from_utf8(payload.bytes()).map_err(Stop::differs)?.to_owned();
+            Ok(Step { entry: entry.clone(), payload })
         };
-        entries.iter().zip(payloads).map(step).collect()
+        entries.iter().zip(&payloads).map(step).collect()
     }
 
     /// Why a journal with a tombstone cannot be replayed.
@@ -53,14 +75,8 @@ impl Source<'_> {
         }
     }
 
-    fn file(self, key: &Key) -> Result<Vec<u8>, Stop> {
-        let read = self.objects.read(key).map_err(|error| Stop::Unreadable(error.to_string()))?;
-        read.ok_or_else(|| Stop::Skipped(format!("{} is withheld", self.objects.path(key))))
-    }
-
-    fn parse<T: DeserializeOwned>(self, key: &Key, bytes: &[u8]) -> Result<T, Stop> {
-        serde_json::from_slice(bytes).map_err(|error| {
-            Stop::Differs(format!("{} is unreadable: {error}", self.objects.path(key)))
-        })
+    fn shown<T>(self, key: &Key, read: std::io::Result<Option<T>>) -> Result<T, Stop> {
+        let withheld = || Stop::Skipped(format!("{} is withheld", self.objects.path(key)));
+        read.map_err(Stop::unreadable)?.ok_or_else(withheld)
     }
 }

@@ -1,25 +1,31 @@
 //! Tables as CSV and as a workbook. In both, a user's text stays text.
 
+use std::io::Write;
+
 use govexe_core::{Amount, Language, text::printable};
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook, Worksheet};
 use strum::VariantArray;
 
-use crate::{
-    Portfolio, Subject,
-    tables::{Cell, Table},
-};
+use crate::{Portfolio, Subject, tables::Cell};
 
 /// Without it, Excel does not take a file for UTF-8.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A spreadsheet keeps 15 digits of a number.
 const EXACT_CENTS: u128 = 10_u128.pow(15);
 
-pub fn csv(portfolio: &Portfolio, subject: Subject, language: Language) -> anyhow::Result<Vec<u8>> {
-    let Table { headers, rows, .. } = portfolio.table(subject);
-    let mut writer = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
-    writer.write_record(headers.iter().map(|header| inert(header.get(language))))?;
+pub fn csv(
+    mut out: impl Write,
+    portfolio: &Portfolio,
+    subject: Subject,
+    language: Language,
+) -> anyhow::Result<()> {
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let (mut writer, mut rows) =
+        (csv::Writer::from_writer(out), portfolio.rows(subject).peekable());
+    let first = rows.peek().into_iter().flatten();
+    writer.write_record(first.map(|(header, _)| inert(header.get(language))))?;
     for row in rows {
-        writer.write_record(row.iter().map(|cell| match cell {
+        writer.write_record(row.iter().map(|(_, cell)| match cell {
             None => String::new(),
             Some(Cell::Text(text)) => inert(text.get(language)),
             Some(Cell::Number(number)) => number.to_string(),
@@ -27,7 +33,7 @@ pub fn csv(portfolio: &Portfolio, subject: Subject, language: Language) -> anyho
             Some(Cell::Date(date)) => date.to_string(),
         }))?;
     }
-    Ok(writer.into_inner()?)
+    Ok(writer.flush()?)
 }
 
 /// CSV has no types, so what a spreadsheet would run as a formula gets an apostrophe.
@@ -36,26 +42,31 @@ fn inert(text: &str) -> String {
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
-pub fn xlsx(portfolio: &Portfolio, language: Language) -> anyhow::Result<Vec<u8>> {
+pub fn xlsx(
+    out: impl Write + Send,
+    portfolio: &Portfolio,
+    language: Language,
+) -> anyhow::Result<()> {
     let mut workbook = Workbook::new();
     for subject in Subject::VARIANTS {
-        workbook.push_worksheet(sheet(&portfolio.table(*subject), language)?);
+        workbook.push_worksheet(sheet(portfolio, *subject, language)?);
     }
-    Ok(workbook.save_to_buffer()?)
+    Ok(workbook.save_to_writer(out)?)
 }
 
-fn sheet(table: &Table, language: Language) -> anyhow::Result<Worksheet> {
+fn sheet(portfolio: &Portfolio, subject: Subject, language: Language) -> anyhow::Result<Worksheet> {
     let bold = Format::new().set_bold();
     let money = Format::new().set_num_format("#,##0.00");
     let day = Format::new().set_num_format("yyyy-mm-dd");
     let mut sheet = Worksheet::new();
-    sheet.set_name(table.name.get(language))?.set_freeze_panes(1, 1)?;
-    for (column, header) in (0..).zip(&table.headers) {
+    sheet.set_name(subject.name().get(language))?.set_freeze_panes(1, 1)?;
+    let mut rows = portfolio.rows(subject).peekable();
+    for (column, (header, _)) in (0..).zip(rows.peek().into_iter().flatten()) {
         sheet.write_string_with_format(0, column, header.get(language), &bold)?;
         sheet.set_column_width(column, 22)?;
     }
-    for (row, cells) in (1..).zip(&table.rows) {
-        for (column, cell) in (0..).zip(cells) {
+    for (row, cells) in (1..).zip(rows) {
+        for (column, (_, cell)) in (0..).zip(&cells) {
             match cell {
                 None => continue,
                 Some(Cell::Text(text)) => sheet.write_string(row, column, text.get(language)),

@@ -20,12 +20,6 @@ pub enum Subject {
     Items,
 }
 
-pub(crate) struct Table {
-    pub name: Text,
-    pub headers: Vec<Text>,
-    pub rows: Vec<Vec<Option<Cell>>>,
-}
-
 #[derive(Clone)]
 pub(crate) enum Cell {
     Text(Text),
@@ -35,36 +29,38 @@ pub(crate) enum Cell {
 }
 
 /// A cell with its column's header, so that the two cannot get out of step.
-type Column = (Text, Option<Cell>);
+pub(crate) type Column = (Text, Option<Cell>);
 
-impl Portfolio<'_> {
-    pub(crate) fn table(&self, subject: Subject) -> Table {
-        let name = match subject {
-            Subject::Projects => ("Obras", "Projects"),
-            Subject::Steps => ("Pasos", "Steps"),
-            Subject::Contracts => ("Contratos", "Contracts"),
-            Subject::Items => ("Ítems", "Items"),
-        };
-        let rows = |work| match subject {
-            Subject::Projects => self.project(work),
-            Subject::Steps => self.steps(work),
-            Subject::Contracts => self.contracts(work),
-            Subject::Items => self.items(work),
-        };
-        let mut table = Table { name: Text::of(name), headers: Vec::new(), rows: Vec::new() };
-        for work in &self.works {
-            for row in rows(work) {
-                let id = column(("Número de obra", "Project id"), plain(&work.state().id));
-                let cells;
-                (table.headers, cells) = [id].into_iter().chain(row).unzip();
-                table.rows.push(cells);
-            }
-        }
-        table
+impl Subject {
+    pub(crate) fn name(self) -> Text {
+        Text::of(match self {
+            Self::Projects => ("Obras", "Projects"),
+            Self::Steps => ("Pasos", "Steps"),
+            Self::Contracts => ("Contratos", "Contracts"),
+            Self::Items => ("Ítems", "Items"),
+        })
+    }
+}
+
+impl Portfolio {
+    /// Made as they are asked for, a project at a time. All have the same columns.
+    pub(crate) fn rows(&self, subject: Subject) -> impl Iterator<Item = Vec<Column>> {
+        self.works.iter().flat_map(move |work| {
+            let rows = match subject {
+                Subject::Projects => self.project(work),
+                Subject::Steps => self.steps(work),
+                Subject::Contracts => self.contracts(work),
+                Subject::Items => self.items(work),
+            };
+            rows.into_iter().map(|mut row| {
+                row.insert(0, column(("Número de obra", "Project id"), plain(&work.state().id)));
+                row
+            })
+        })
     }
 
     fn project(&self, work: &Work) -> Vec<Vec<Column>> {
-        let unproven = work.steps.iter().filter(|it| it.record.is_none()).count();
+        let unproven = work.steps.iter().filter(|it| it.proven.is_none()).count();
         let mut row = self
             .facts(&work.facts, |it| ["title", "file_number", "tender", "budget"].contains(&it));
         row.extend([
@@ -72,16 +68,17 @@ impl Portfolio<'_> {
             column(("Estado", "Status"), Cell::Text(status(work.state().status))),
             column(("Pasos", "Steps"), Cell::Number(work.steps.len() as i64)),
             column(("Pasos no probados", "Steps not proven"), Cell::Number(unproven as i64)),
-            column(("Último asiento", "Last entry"), plain(work.last.tx)),
+            column(("Último asiento", "Last entry"), plain(work.last().tx)),
         ]);
         vec![row]
     }
 
     fn steps(&self, work: &Work) -> Vec<Vec<Column>> {
         let row = |(number, decision): (i64, &Decision)| {
-            let (step, state) = (decision.step, &decision.step.state);
+            let (step, state) = (&decision.step, &decision.step.state);
             let signers = step.signatures.iter().map(|it| format!("{} {}", it.role, it.key));
-            let warnings = decision.record.map(|_| Text::join(self.warnings(decision), "; "));
+            let warnings =
+                decision.proven.as_ref().map(|_| Text::join(self.warnings(decision), "; "));
             let mut row = vec![
                 column(("Paso", "Step"), Cell::Number(number)),
                 column(("Tipo", "Kind"), Cell::Text(self.kind(&state.kind))),
@@ -101,7 +98,7 @@ impl Portfolio<'_> {
                 column(("Asiento", "Entry"), plain(step.tx)),
             ];
             if self.audience == Audience::Auditor {
-                let given = decision.annex.as_ref().and_then(|it| it.justification.as_ref());
+                let given = decision.proven.as_ref().and_then(|it| it.justification.as_ref());
                 row.push(column(("Fundamento", "Reason given"), given.map(|it| plain(&it.reason))));
                 row.push(column(("Lo dio", "Given by"), given.map(|it| plain(&it.official))));
             }
@@ -123,7 +120,7 @@ impl Portfolio<'_> {
                 (("Recepción definitiva", "Final reception"), account.final_reception),
             ];
             row.extend(ends.map(|(name, day)| column(name, day.map(Cell::Date))));
-            row.push(column(("Hasta el asiento", "Up to entry"), plain(work.last.tx)));
+            row.push(column(("Hasta el asiento", "Up to entry"), plain(work.last().tx)));
             row
         });
         rows.collect()

@@ -2,13 +2,12 @@
 
 use std::{io::Write, path::PathBuf};
 
-use anyhow::Context;
 use govexe_audit::{Audience, Finding};
 use govexe_core::{Language, ProjectId, Timestamp, text::printable};
 use govexe_report::{Portfolio, Publication, Subject};
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
+use super::NewFile;
 use crate::{
     history::{Live, Origin, project_id},
     output::{Format, Verdict},
@@ -96,52 +95,47 @@ pub async fn run(data: Data) -> anyhow::Result<Verdict> {
     let Selection { project, personal_data, output } = selection;
     let audience = if *personal_data { Audience::Auditor } else { Audience::Public };
     let live = output.origin.open().await?;
-    output.write(&live, project.clone(), audience, |portfolio| data.render(portfolio)).await
+    output
+        .write(&live, project.clone(), audience, |out, portfolio| data.render(out, portfolio))
+        .await
 }
 
 impl Data {
-    fn render(&self, portfolio: &Portfolio) -> anyhow::Result<Vec<u8>> {
+    fn render(&self, out: impl Write + Send, portfolio: &Portfolio) -> anyhow::Result<()> {
         let language = |it: &Sheet| it.lang.unwrap_or(portfolio.configuration.service.language);
         let publication = |Standard { prefix, uri, .. }: &Standard| Publication {
             prefix: prefix.clone(),
             uri: uri.clone().map(String::from),
         };
-        let package = match self {
-            Self::Xlsx { sheet } => return govexe_report::xlsx(portfolio, language(sheet)),
+        match self {
+            Self::Xlsx { sheet } => govexe_report::xlsx(out, portfolio, language(sheet)),
             Self::Csv { table, sheet } => {
-                return govexe_report::csv(portfolio, *table, language(sheet));
+                govexe_report::csv(out, portfolio, *table, language(sheet))
             }
-            Self::Ocds(standard) => govexe_report::ocds(portfolio, &publication(standard)),
-            Self::Oc4ids(standard) => govexe_report::oc4ids(portfolio, &publication(standard)),
-        };
-        Ok(serde_json::to_vec_pretty(&package)?)
+            Self::Ocds(it) => govexe_report::ocds(out, portfolio, &publication(it)),
+            Self::Oc4ids(it) => govexe_report::oc4ids(out, portfolio, &publication(it)),
+        }
     }
 }
 
 impl Output {
-    /// Verifies the history first, so that nothing unproven goes out as fact.
     pub async fn write(
         &self,
         live: &Live,
         project: Option<ProjectId>,
         audience: Audience,
-        render: impl FnOnce(&Portfolio) -> anyhow::Result<Vec<u8>>,
+        render: impl FnOnce(&mut (dyn Write + Send), &Portfolio) -> anyhow::Result<()>,
     ) -> anyhow::Result<Verdict> {
-        let cannot = || format!("cannot write {}", self.out.display());
-        let folder = std::path::absolute(&self.out)?.with_file_name("");
-        let (mut file, store) =
-            (NamedTempFile::new_in(folder).with_context(cannot)?, live.evidence()?);
-        let report = live.verify(&live.history(project).await?)?;
-        let portfolio =
-            Portfolio::new(&report, store, audience, Timestamp(jiff::Timestamp::now()))?;
-        file.write_all(&render(&portfolio)?).with_context(cannot)?;
-        file.persist(&self.out).map_err(|failure| failure.error).with_context(cannot)?;
+        let (file, store) = (NewFile::at(&self.out)?, live.evidence()?);
+        let now = Timestamp(jiff::Timestamp::now());
+        let portfolio = Portfolio::verify(&live.history(project).await?, store, audience, now)?;
+        file.write(|out| render(out, &portfolio))?;
 
         let written = Written {
             file: self.out.clone(),
             projects: portfolio.projects(),
             personal_data: audience == Audience::Auditor,
-            findings: report.faults.iter().chain(&report.unattested).cloned().collect(),
+            findings: portfolio.report.findings().cloned().collect(),
         };
         self.format.print(&written, describe)?;
         Ok(Verdict::fine_if(written.findings.is_empty()))

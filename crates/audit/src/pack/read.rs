@@ -2,26 +2,26 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
-    io::{self, Cursor, Read},
+    io,
     path::Path,
 };
 
 use govexe_cardano::{
-    Deployment, Transaction,
+    Deployment,
     blockfrost::{Blockfrost, ProviderError},
 };
-use govexe_core::{Digest, ProjectId, TxHash, canonical_json, stored::Key};
-use itertools::Itertools;
-use rayon::prelude::*;
-use zip::{ZipArchive, result::ZipError};
+use govexe_core::{ProjectId, TxHash, stored::Key};
+use itertools::{EitherOrBoth, Itertools};
 
-use super::{DEPLOYMENT, INDEX, Index, MAX_BYTES, PackError, Tally, member_name, transaction_name};
-use crate::{Finding, History, Objects, Report, Scope, Unproven, verify};
+use super::{
+    DEPLOYMENT, INDEX, Index, PackError, Seen, member_name, transaction_name,
+    unzip::{Member, Unzipped, unzip},
+};
+use crate::{Finding, Hashed, History, Objects, Report, Scope, Unproven, history::Entry, verify};
 
 #[derive(Debug, Default)]
 pub struct Pack {
-    members: BTreeMap<String, Vec<u8>>,
+    members: BTreeMap<String, Member>,
     /// Absent if the index or the deployment file is past reading.
     contents: Option<(ProjectId, History)>,
     /// By member.
@@ -30,39 +30,19 @@ pub struct Pack {
 
 impl Pack {
     /// Fails only on what is no zip, or too large. All else is for [`Pack::verify`] to report.
-    pub fn open(path: &Path) -> Result<Self, PackError> {
-        let unreadable = |cause: ZipError| PackError::Unreadable { path: path.into(), cause };
-        if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
-            return Err(PackError::TooLarge);
-        }
-        let file = fs::read(path).map_err(|cause| unreadable(cause.into()))?;
-        let zip = ZipArchive::new(Cursor::new(&file[..])).map_err(unreadable)?;
-        let (mut listed, mut tally) = (Vec::new(), Tally::default());
-        for index in 0..zip.len() {
-            let entry = zip.by_index_data(index).map_err(unreadable)?;
-            tally.add(entry.size())?;
-            listed.push((String::from_utf8_lossy(entry.name_raw()).into_owned(), entry.size()));
-        }
-
+    pub fn open(path: &Path, seen: &Seen) -> Result<Self, PackError> {
+        let Unzipped { members, has_duplicate_names } = unzip(path, seen)?;
         let mut pack = Self::default();
-        if zip.has_duplicate_names() {
+        if has_duplicate_names {
             pack.fault("the pack", "two of its members have the same name");
         }
-        let unpacked = listed.par_iter().enumerate().map_with(zip, |zip, (index, (_, size))| {
-            let mut bytes = Vec::new();
-            zip.by_index(index)?.take(size + 1).read_to_end(&mut bytes)?;
-            io::Result::Ok(bytes)
-        });
-        for (member, (name, size)) in unpacked.collect::<Vec<_>>().into_iter().zip(listed) {
+        for (name, member) in members {
             match member {
-                // Archivers add an entry for each folder.
-                Ok(bytes) if bytes.is_empty() && name.ends_with('/') => {}
-                Ok(bytes) if bytes.len() as u64 == size => drop(pack.members.insert(name, bytes)),
-                Ok(_) => pack.fault(&name, "it is not of the size that the zip states"),
-                Err(error) => pack.fault(&name, format!("it is damaged: {error}")),
+                Ok(member) => drop(pack.members.insert(name, member)),
+                Err(problem) => pack.fault(&name, problem),
             }
         }
-        pack.contents = pack.read_contents();
+        pack.contents = pack.read_contents(seen);
         Ok(pack)
     }
 
@@ -110,8 +90,8 @@ impl Pack {
         project: &ProjectId,
         read: &BTreeSet<Key>,
     ) -> Vec<Finding> {
-        let needed: BTreeSet<_> = (history.of_project(project).transactions())
-            .map(|tx| transaction_name(tx.id()))
+        let needed: BTreeSet<_> = (history.bearing_on(project))
+            .map(|entry| transaction_name(entry.id()))
             .chain(read.iter().map(member_name))
             .chain([INDEX, DEPLOYMENT].map(String::from))
             .collect();
@@ -121,9 +101,9 @@ impl Pack {
             .collect()
     }
 
-    fn read_contents(&mut self) -> Option<(ProjectId, History)> {
-        let index: Index = self.parse(INDEX)?;
-        if canonical_json(&index).ok().as_ref() != self.members.get(INDEX) {
+    fn read_contents(&mut self, seen: &Seen) -> Option<(ProjectId, History)> {
+        let index: Index = self.parse(INDEX, |file| serde_json::from_slice(file.bytes()))?;
+        if self.file(INDEX)?.bytes() != index.canonical() {
             self.fault(INDEX, "it has been altered: it is not canonical JSON");
         }
         if !index.transactions.iter().all_unique() {
@@ -131,21 +111,25 @@ impl Pack {
             return None;
         }
         self.compare_with(&index);
-        let deployment = self.parse(DEPLOYMENT)?;
-        let transactions: Vec<_> =
-            index.transactions.iter().filter_map(|id| self.transaction(*id)).collect();
-        let scope = Scope::Project(index.project.clone());
-        Some((index.project, History::new(deployment, scope, transactions)))
+        let empty = self.parse(DEPLOYMENT, |file| seen.deployment(file))?;
+        let entries = index.transactions.iter().filter_map(|id| self.entry(*id, &empty, seen));
+        let (entries, scope) = (entries.collect(), Scope::Project(index.project.clone()));
+        Some((index.project, History { entries, scope, ..empty }))
     }
 
     fn compare_with(&mut self, index: &Index) {
-        let names: BTreeSet<_> = self.members.keys().chain(index.members.keys()).collect();
-        let faults = names.into_par_iter().filter(|name| *name != INDEX).filter_map(|name| {
-            let problem = match (index.members.get(name), self.members.get(name)) {
-                (None, _) => "it has been added: pack.json does not list it",
-                (_, None) => "it has been removed",
-                (Some(hash), Some(bytes)) if *hash == Digest::of(bytes) => return None,
-                _ => "it has been altered: pack.json lists another hash",
+        let pairs = index.members.iter().merge_join_by(&self.members, |a, b| a.0.cmp(b.0));
+        let faults = pairs.filter_map(|pair| {
+            let (name, problem) = match pair {
+                EitherOrBoth::Both((_, hash), (_, it)) if *hash == it.digest() => return None,
+                EitherOrBoth::Right((name, _)) if name == INDEX => return None,
+                EitherOrBoth::Right((name, _)) => {
+                    (name, "it has been added: pack.json does not list it")
+                }
+                EitherOrBoth::Left((name, _)) => (name, "it has been removed"),
+                EitherOrBoth::Both((name, _), _) => {
+                    (name, "it has been altered: pack.json lists another hash")
+                }
             };
             Some((name.clone(), problem))
         });
@@ -154,25 +138,36 @@ impl Pack {
         }
     }
 
-    fn transaction(&mut self, id: TxHash) -> Option<Transaction> {
+    fn entry(&mut self, id: TxHash, history: &History, seen: &Seen) -> Option<Entry> {
         let name = transaction_name(id);
-        let found =
-            self.members.get(&name).and_then(|bytes| Transaction::from_bytes(bytes.clone()).ok());
-        let found = found.filter(|tx| tx.id() == id && tx.is_valid());
+        let found = self.file(&name).and_then(|file| seen.transaction(history, file));
+        let found = found.filter(|entry| entry.id() == id && entry.transaction.is_valid());
         if found.is_none() {
             self.fault(&name, "the transaction of this id is not in the pack");
         }
         found
     }
 
-    fn parse<T: serde::de::DeserializeOwned>(&mut self, name: &str) -> Option<T> {
-        let problem = match self.members.get(name).map(|bytes| serde_json::from_slice(bytes)) {
+    fn parse<T>(
+        &mut self,
+        name: &str,
+        parse: impl FnOnce(&Hashed) -> serde_json::Result<T>,
+    ) -> Option<T> {
+        let problem = match self.file(name).map(parse) {
             Some(Ok(value)) => return Some(value),
             Some(Err(error)) => format!("it is unreadable: {error}"),
             None => "it has been removed".into(),
         };
         self.fault(name, problem);
         None
+    }
+
+    fn file(&self, name: &str) -> Option<&Hashed> {
+        if let Member::File(file) = self.members.get(name)? { Some(file) } else { None }
+    }
+
+    fn starting_with(&self, start: &str) -> impl Iterator<Item = (&String, &Member)> {
+        self.members.range(start.to_owned()..).take_while(move |(name, _)| name.starts_with(start))
     }
 
     /// The first thing wrong with a member is enough.
@@ -182,18 +177,26 @@ impl Pack {
 }
 
 impl Objects for Pack {
-    fn read(&self, key: &Key) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.members.get(&member_name(key)).cloned())
+    fn read(&self, key: &Key) -> io::Result<Option<Hashed>> {
+        Ok(self.file(&member_name(key)).cloned())
+    }
+
+    /// A sealed journal with no member of its own has the first payloads of the finished one.
+    fn payloads(&self, key: &Key, count: usize) -> io::Result<Option<Vec<Hashed>>> {
+        let name = member_name(key);
+        if let Some(Member::Payloads(own)) = self.members.get(&name) {
+            return Ok(Some(own.clone()));
+        }
+        let session = name.rsplit_once('-').map_or("", |(session, _)| session);
+        Ok(self.starting_with(session).find_map(|(_, member)| match member {
+            Member::Payloads(all) if all.len() > count => Some(all[..count].to_vec()),
+            _ => None,
+        }))
     }
 
     /// Only orders are ever looked for in a pack, and those have the names that they have in a store.
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
-        Ok(self
-            .members
-            .keys()
-            .filter(|it| it.starts_with(folder))
-            .flat_map(|it| it.parse())
-            .collect())
+        Ok(self.starting_with(folder).flat_map(|(name, _)| name.parse()).collect())
     }
 
     fn path(&self, key: &Key) -> String {

@@ -2,14 +2,19 @@
 
 use std::{
     collections::BTreeMap,
-    io::{self, Seek, Write},
+    io::{self, Cursor, Seek, Write},
+    sync::Mutex,
 };
 
-use govexe_core::{Digest, ProjectId, canonical_json};
-use zip::{DateTime, ZipWriter, write::SimpleFileOptions};
+use bytes::Bytes;
+use govexe_core::{Digest, ProjectId, SessionId, stored::Key};
+use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
-use super::{DEPLOYMENT, INDEX, Index, PackError, Tally, member_name, transaction_name};
-use crate::{Audience, History, Objects, Report, verify::verify_for};
+use super::{DEPLOYMENT, INDEX, Index, PackError, Tally, member_name, payloads, transaction_name};
+use crate::{Audience, Hashed, History, Kept, Objects, Report, kept::lock, verify::verify_for};
+
+/// Smaller members are mostly hashes. Deflating them saves little, and slows every reader.
+const DEFLATED_FROM: usize = 16 << 10;
 
 /// Takes the project, those handed over to it and the governance out of a history.
 ///
@@ -21,34 +26,106 @@ pub fn write(
     audience: Audience,
     objects: &dyn Objects,
 ) -> Result<Report, PackError> {
-    let history = history.of_project(project);
-    let report = verify_for(audience, &history, Some(objects))?;
+    let (history, objects) = (history.of_project(project), Kept::new(objects));
+    let (report, _) = verify_for(audience, &history, Some(&objects), |_| ())?;
     if report.projects.iter().all(|found| found.id != *project) {
         return Err(PackError::UnknownProject(project.clone()));
     }
 
-    let (mut zip, mut tally) = (ZipWriter::new(out), Tally::default());
+    let mut pack =
+        Writer { zip: ZipWriter::new(out), tally: Tally::default(), members: BTreeMap::new() };
+    pack.add(DEPLOYMENT.into(), history.deployment.to_json().as_bytes(), history.deployment_hash)?;
+    for tx in history.transactions() {
+        pack.add(transaction_name(tx.id()), tx.bytes(), Digest::of(tx.bytes()))?;
+    }
+    let gone = |key: &Key| io::Error::other(format!("{} has just vanished", objects.path(key)));
+    for key in report.files.iter().filter(|key| !matches!(key, Key::Payloads { .. })) {
+        let file = objects.read(key)?.ok_or_else(|| gone(key))?;
+        if *key == Key::Object(file.digest()) && report.components.contains(&file.digest()) {
+            pack.add_component(&file)?;
+        } else {
+            pack.add(member_name(key), file.bytes(), file.digest())?;
+        }
+    }
+    for journals in sessions(&report).into_values() {
+        let read = |(key, count): (Key, usize)| {
+            let said = objects.payloads(&key, count)?.ok_or_else(|| gone(&key))?;
+            io::Result::Ok((key, count, said))
+        };
+        let files = journals.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        for (key, count, said) in &files {
+            // A sealed journal's payloads are the first of the finished one's.
+            let is_repeated = said.len() == *count
+                && files.iter().any(|(.., all)| all.len() > *count && all.starts_with(said));
+            if !is_repeated {
+                pack.add(member_name(key), &payloads::join(said), payloads::digest(said))?;
+            }
+        }
+    }
+
+    let transactions = history.transactions().map(|tx| tx.id()).collect();
+    let members = std::mem::take(&mut pack.members);
+    let index = Index { members, project: project.clone(), transactions }.canonical();
+    pack.add(INDEX.into(), &index, Digest::of(&index))?;
+    pack.zip.finish()?.flush()?;
+    Ok(report)
+}
+
+/// Each session's files of payloads that were read, with the lengths of their journals.
+fn sessions(report: &Report) -> BTreeMap<&SessionId, BTreeMap<Key, usize>> {
+    let mut sessions = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for step in report.steps() {
+        let sealed = step.attestation.iter().map(|it| &it.journal);
+        for entries in sealed.chain(step.pinned.iter().map(|it| &it.entries)) {
+            if let Some(key) = Key::of_payloads(entries).filter(|it| report.files.contains(it)) {
+                sessions.entry(&entries[0].session).or_default().insert(key, entries.len());
+            }
+        }
+    }
+    sessions
+}
+
+struct Writer<W: Write + Seek> {
+    zip: ZipWriter<W>,
+    tally: Tally,
+    members: BTreeMap<String, Digest>,
+}
+
+impl<W: Write + Seek> Writer<W> {
+    fn add(&mut self, name: String, bytes: &[u8], digest: Digest) -> Result<(), PackError> {
+        self.tally.add(bytes.len() as u64)?;
+        append(&mut self.zip, &name, bytes)?;
+        self.members.insert(name, digest);
+        Ok(())
+    }
+
+    /// Deflating a component takes longer than all the rest, so a process does it once.
+    fn add_component(&mut self, file: &Hashed) -> Result<(), PackError> {
+        static ZIPPED: Mutex<BTreeMap<Digest, Bytes>> = Mutex::new(BTreeMap::new());
+        self.tally.add(file.bytes().len() as u64)?;
+        let name = member_name(&Key::Object(file.digest()));
+        let known = lock(&ZIPPED).get(&file.digest()).cloned();
+        let zipped = match known {
+            Some(zipped) => zipped,
+            None => {
+                let mut alone = ZipWriter::new(Cursor::new(Vec::new()));
+                append(&mut alone, &name, file.bytes())?;
+                let zipped = Bytes::from(alone.finish()?.into_inner());
+                lock(&ZIPPED).insert(file.digest(), zipped.clone());
+                zipped
+            }
+        };
+        self.zip.raw_copy_file(ZipArchive::new(Cursor::new(zipped))?.by_index_raw(0)?)?;
+        self.members.insert(name, file.digest());
+        Ok(())
+    }
+}
+
+fn append(zip: &mut ZipWriter<impl Write + Seek>, name: &str, bytes: &[u8]) -> io::Result<()> {
+    let is_large = bytes.len() >= DEFLATED_FROM;
+    let method = if is_large { CompressionMethod::Deflated } else { CompressionMethod::Stored };
     // With a fixed date, the same history always gives the same bytes.
     let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
-    let mut add = |name: String, bytes: &[u8]| {
-        tally.add(bytes.len() as u64)?;
-        zip.start_file(&name, options)?;
-        zip.write_all(bytes)?;
-        Ok::<_, PackError>((name, Digest::of(bytes)))
-    };
-
-    let mut members =
-        BTreeMap::from([add(DEPLOYMENT.into(), history.deployment.to_json().as_bytes())?]);
-    for tx in history.transactions() {
-        members.extend([add(transaction_name(tx.id()), tx.bytes())?]);
-    }
-    for key in &report.files {
-        let gone = || io::Error::other(format!("{} has just vanished", objects.path(key)));
-        members.extend([add(member_name(key), &objects.read(key)?.ok_or_else(gone)?)?]);
-    }
-    let transactions = history.transactions().map(|tx| tx.id()).collect();
-    let index = Index { project: project.clone(), transactions, members };
-    add(INDEX.into(), &canonical_json(&index).map_err(io::Error::from)?)?;
-    zip.finish()?.flush()?;
-    Ok(report)
+    zip.start_file(name, options.compression_method(method))?;
+    zip.write_all(bytes)
 }

@@ -50,10 +50,19 @@ impl Members {
         reorder(&mut order);
         let others = self.with("pack.json", None).0;
         index["members"] =
-            others.iter().map(|(name, bytes)| (name, json!(Digest::of(bytes)))).collect();
+            others.iter().map(|(name, bytes)| (name, json!(listed_hash(name, bytes)))).collect();
         index["transactions"] = json!(order);
         self.with("pack.json", canonical_json(&index).ok())
     }
+}
+
+fn listed_hash(name: &str, bytes: &[u8]) -> Digest {
+    if !name.starts_with("payloads/") {
+        return Digest::of(bytes);
+    }
+    let payloads = bytes.split(|byte| *byte == 0x1e).skip(1);
+    let hashes = payloads.map(|line| *Digest::of(&line[..line.len() - 1]).as_bytes());
+    Digest::of(&Vec::from_iter(hashes.flatten()))
 }
 
 pub fn member(id: TxHash) -> String {

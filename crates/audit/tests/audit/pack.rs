@@ -29,7 +29,7 @@ impl Members {
 fn open(zip: &[u8]) -> Result<Pack, PackError> {
     let file = NamedTempFile::new().unwrap();
     std::fs::write(&file, zip).unwrap();
-    Pack::open(file.path())
+    Pack::open(file.path(), &pack::Seen::default())
 }
 
 #[tokio::test]

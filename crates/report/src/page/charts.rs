@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{Kind, Money, Stage, Status, Text, accounts::Totals};
+use govexe_core::{Kind, Money, Stage, Text, accounts::Totals};
 
 use super::{Bar, Chart, Operations, deadlines};
 use crate::{
@@ -93,8 +93,7 @@ fn stays(work: &Work) -> Vec<(Stage, f64)> {
 
 fn idle(portfolio: &Portfolio) -> Chart {
     let today = portfolio.day(portfolio.now).day_number();
-    let is_live = |it: &&Work| matches!(it.state().status, Status::Active | Status::Suspended);
-    let bars = portfolio.works.iter().filter(is_live).filter_map(|work| {
+    let bars = portfolio.works.iter().filter(|it| it.is_live()).filter_map(|work| {
         let since = work.steps.iter().filter_map(|it| it.date).max()?;
         let label =
             format!("{} · {}", work.state().id, text(&work.facts, "title").unwrap_or_default());
@@ -113,7 +112,7 @@ fn idle(portfolio: &Portfolio) -> Chart {
 
 fn signing(portfolio: &Portfolio) -> Chart {
     let hours = |it: &Decision| {
-        let sealed = it.step.attestation.as_ref()?.journal.last()?.at;
+        let sealed = it.proven.as_ref()?.sealed?;
         Some(it.step.time?.0.duration_since(sealed.0).as_secs_f64().max(0.0) / 3_600.0)
     };
     Chart::new(
@@ -214,10 +213,7 @@ fn fees(portfolio: &Portfolio) -> Chart {
 }
 
 fn tokens(portfolio: &Portfolio) -> Chart {
-    let used = |it: &Decision| {
-        let journal = it.step.attestation.as_ref()?.journal.iter();
-        Some(journal.filter_map(|it| it.disclosed.as_ref()?.get("tokens")?.as_f64()).sum())
-    };
+    let used = |it: &Decision| Some(it.proven.as_ref()?.model_tokens);
     let bars = by_kind(portfolio, used).map(|(kind, used)| Bar::measure(kind, mean(&used), 0));
     Chart::new(
         ("Uso de IA por paso", "Use of AI per step"),
@@ -230,8 +226,8 @@ fn tokens(portfolio: &Portfolio) -> Chart {
     .longest_first()
 }
 
-fn decisions<'a>(portfolio: &'a Portfolio) -> impl Iterator<Item = &'a Decision<'a>> {
-    portfolio.works.iter().flat_map(|work| &work.steps).filter(|it| it.record.is_some())
+fn decisions(portfolio: &Portfolio) -> impl Iterator<Item = &Decision> {
+    portfolio.works.iter().flat_map(|work| &work.steps).filter(|it| it.proven.is_some())
 }
 
 fn by_kind(

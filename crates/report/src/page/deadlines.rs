@@ -58,7 +58,7 @@ pub(super) fn missed(portfolio: &Portfolio) -> Chart {
 }
 
 /// By contract and certificate.
-fn last_payments<'a>(work: &'a Work) -> BTreeMap<(&'a str, i32), Date> {
+fn last_payments(work: &Work) -> BTreeMap<(&str, i32), Date> {
     let payments = work.history.items().iter().filter(|item| item.effect == Effect::Payment);
     let dated = payments.filter_map(|item| {
         let certificate = value(&item.facts, "certificate")?.as_number()?;

@@ -36,8 +36,8 @@ struct Bar {
 
 pub fn page(portfolio: &Portfolio, operations: Option<&Operations>, language: Language) -> String {
     let say = |words: (&str, &str)| Text::of(words).get(language).to_owned();
-    let (service, report) = (&portfolio.configuration.service, portfolio.report);
-    let unproven = report.steps().count() - report.verified;
+    let (service, report) = (&portfolio.configuration.service, &portfolio.report);
+    let unproven = portfolio.works.iter().map(|it| it.steps.len()).sum::<usize>() - report.verified;
     let tiles = [
         (portfolio.works.len(), ("obras", "projects"), false),
         (report.verified, ("pasos probados", "steps proven"), false),

@@ -3,11 +3,14 @@
 mod oc4ids;
 mod ocds;
 
+use std::{cell::RefCell, io::Write};
+
 use govexe_core::{
     Date, Money,
     accounts::{Account, AnchoredItem},
     record::{Effect, Facts},
 };
+use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
 pub use self::{oc4ids::oc4ids, ocds::ocds};
@@ -34,24 +37,37 @@ struct Contract<'a> {
     items: Vec<&'a AnchoredItem>,
 }
 
-impl Portfolio<'_> {
+/// A list that is written once.
+struct Streamed<I>(RefCell<I>);
+
+impl<I: Iterator<Item = Value>> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(&mut *self.0.borrow_mut())
+    }
+}
+
+impl Portfolio {
+    /// Writes the list under its name as it is made, since a province's is large.
     fn package(
         &self,
+        out: impl Write,
         publication: &Publication,
-        version: &str,
-        name: &str,
-        list: Vec<Value>,
-    ) -> Value {
+        (version, name): (&str, &str),
+        list: impl Iterator<Item = Value>,
+    ) -> serde_json::Result<()> {
         let own = self.report.deployment.map(|hash| format!("urn:govexe:{hash}:{name}"));
-        let mut package = json!({
-            "uri": publication.uri.clone().or(own),
-            "version": version,
-            "publishedDate": format!("{:.0}", self.now.0),
-            "publisher": { "name": self.configuration.service.operator },
-        });
-        package[name] = list.into();
-        prune(&mut package);
-        package
+        let mut json = serde_json::Serializer::pretty(out);
+        let mut package = json.serialize_map(None)?;
+        package.serialize_entry("uri", &publication.uri.clone().or(own))?;
+        package.serialize_entry("version", version)?;
+        package.serialize_entry("publishedDate", &format!("{:.0}", self.now.0))?;
+        package.serialize_entry(
+            "publisher",
+            &json!({ "name": self.configuration.service.operator }),
+        )?;
+        let pruned = list.filter_map(|mut value| prune(&mut value).then_some(value));
+        package.serialize_entry(name, &Streamed(RefCell::new(pruned)))?;
+        package.end()
     }
 
     /// The standards have no plain dates, so a day is its first instant in the jurisdiction.
@@ -61,7 +77,7 @@ impl Portfolio<'_> {
     }
 
     fn updated(&self, work: &Work) -> String {
-        format!("{:.0}", work.last.time.unwrap_or(self.now).0)
+        format!("{:.0}", work.last().time.unwrap_or(self.now).0)
     }
 
     fn transactions(&self, contract: &Contract) -> Vec<Value> {
@@ -78,7 +94,7 @@ impl Portfolio<'_> {
     }
 }
 
-impl Work<'_> {
+impl Work {
     /// In order of appearance, so that a later step never renumbers one.
     fn processes(&self) -> Vec<Process<'_>> {
         let mut processes = vec![Process::default()];
@@ -106,7 +122,7 @@ impl Work<'_> {
 
     /// From the project's first id, so that a handover changes none.
     fn ocid(&self, publication: &Publication, process: usize) -> String {
-        format!("{}-{}-{process}", publication.prefix, self.first.state.id)
+        format!("{}-{}-{process}", publication.prefix, self.first().state.id)
     }
 }
 

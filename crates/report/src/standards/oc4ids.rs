@@ -1,14 +1,20 @@
 //! An OC4IDS 0.9 project package.
 
+use std::io::Write;
+
 use govexe_core::{Money, Stage, Status, record::Effect};
 use serde_json::{Value, json};
 
 use super::{Contract, Process, Publication, item_id, money, money_of, parties};
 use crate::portfolio::{Portfolio, Work, date, text, value};
 
-pub fn oc4ids(portfolio: &Portfolio, publication: &Publication) -> Value {
+pub fn oc4ids(
+    out: impl Write,
+    portfolio: &Portfolio,
+    publication: &Publication,
+) -> anyhow::Result<()> {
     let projects = portfolio.works.iter().map(|work| project(portfolio, publication, work));
-    portfolio.package(publication, "0.9", "projects", projects.collect())
+    Ok(portfolio.package(out, publication, ("0.9", "projects"), projects)?)
 }
 
 fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Value {
@@ -33,7 +39,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
         json!({ "id": ocid, "summary": summary(portfolio, work, process, &ocid) })
     });
     json!({
-        "id": format!("{}-{}", publication.prefix, work.first.state.id),
+        "id": format!("{}-{}", publication.prefix, work.first().state.id),
         "updated": portfolio.updated(work),
         "language": portfolio.configuration.service.language,
         "title": text(&work.facts, "title"),
@@ -47,7 +53,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
 
 fn summary(portfolio: &Portfolio, work: &Work, process: &Process, ocid: &str) -> Value {
     let contracts = &process.contracts;
-    let is_live = matches!(work.state().status, Status::Active | Status::Suspended);
+    let is_live = work.is_live();
     let is_latest = process.tender() == text(&work.facts, "tender");
     let status = if contracts.iter().any(|it| it.account.is_open()) && is_live {
         "active"

@@ -1,19 +1,24 @@
 //! An OCDS 1.1 release package, with one release for each process as it stands.
 
+use std::io::Write;
+
 use govexe_core::{Status, accounts::AnchoredItem, record::Effect};
 use serde_json::{Value, json};
 
 use super::{Contract, Process, Publication, item_id, money, money_of, parties};
 use crate::portfolio::{Portfolio, Work, date, text};
 
-pub fn ocds(portfolio: &Portfolio, publication: &Publication) -> Value {
-    let mut releases = Vec::new();
-    for work in &portfolio.works {
-        for (number, process) in (1..).zip(work.processes()) {
-            releases.push(release(portfolio, work, &process, work.ocid(publication, number)));
-        }
-    }
-    portfolio.package(publication, "1.1", "releases", releases)
+pub fn ocds(
+    out: impl Write,
+    portfolio: &Portfolio,
+    publication: &Publication,
+) -> anyhow::Result<()> {
+    let releases = portfolio.works.iter().flat_map(|work| {
+        (1..).zip(work.processes()).map(move |(number, process)| {
+            release(portfolio, work, &process, work.ocid(publication, number))
+        })
+    });
+    Ok(portfolio.package(out, publication, ("1.1", "releases"), releases)?)
 }
 
 fn release(portfolio: &Portfolio, work: &Work, process: &Process, ocid: String) -> Value {
@@ -43,14 +48,14 @@ fn release(portfolio: &Portfolio, work: &Work, process: &Process, ocid: String) 
     ];
     json!({
         "ocid": ocid,
-        "id": work.last.tx,
+        "id": work.last().tx,
         "date": portfolio.updated(work),
         "tag": tags,
         "initiationType": "tender",
         "language": portfolio.configuration.service.language,
         "parties": parties(process.suppliers()),
         "planning": {
-            "budget": { "amount": money_of(&work.facts, "budget"), "project": title, "projectID": work.first.state.id },
+            "budget": { "amount": money_of(&work.facts, "budget"), "project": title, "projectID": work.first().state.id },
         },
         "tender": tender,
         "awards": Vec::from_iter(process.contracts.iter().map(award)),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, io};
 
-use govexe_audit::Objects;
+use govexe_audit::{Hashed, Objects};
 use govexe_core::{
     Digest, ProjectId, Salt, SessionId, Transition, TxHash,
     attestation::{Attestation, DeploymentRules, Pin},
@@ -48,8 +48,12 @@ impl Store {
 }
 
 impl Objects for Store {
-    fn read(&self, key: &Key) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.0.get(key).cloned())
+    fn read(&self, key: &Key) -> io::Result<Option<Hashed>> {
+        Ok(self.0.get(key).cloned().map(Hashed::new))
+    }
+
+    fn payloads(&self, key: &Key, _: usize) -> io::Result<Option<Vec<Hashed>>> {
+        Ok(self.0.get(key).map(|file| Hashed::payloads_in(file)))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {

@@ -1,0 +1,84 @@
+//! Keeps what a verification reads, for whatever comes next to read it again at no cost.
+
+use std::{
+    collections::BTreeMap,
+    io,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use govexe_core::stored::Key;
+
+use crate::{Hashed, Objects, Report};
+
+/// What does not fit is read again.
+const MAX_BYTES: usize = 64 << 20;
+
+pub struct Kept<'a> {
+    objects: &'a dyn Objects,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    files: BTreeMap<Key, Vec<Hashed>>,
+    bytes: usize,
+}
+
+impl<'a> Kept<'a> {
+    pub fn new(objects: &'a dyn Objects) -> Self {
+        Self { objects, held: Mutex::default() }
+    }
+
+    /// Makes room, by dropping the files that were read for a report.
+    pub fn forget(&self, report: &Report) {
+        let mut held = lock(&self.held);
+        for key in &report.files {
+            held.bytes -= held.files.remove(key).map_or(0, |file| size(&file));
+        }
+    }
+
+    fn once(
+        &self,
+        key: &Key,
+        read: impl FnOnce() -> io::Result<Option<Vec<Hashed>>>,
+    ) -> io::Result<Option<Vec<Hashed>>> {
+        if let Some(file) = lock(&self.held).files.get(key) {
+            return Ok(Some(file.clone()));
+        }
+        let Some(file) = read()? else { return Ok(None) };
+        let mut held = lock(&self.held);
+        if held.bytes + size(&file) <= MAX_BYTES && !held.files.contains_key(key) {
+            held.bytes += size(&file);
+            held.files.insert(key.clone(), file.clone());
+        }
+        Ok(Some(file))
+    }
+}
+
+impl Objects for Kept<'_> {
+    fn read(&self, key: &Key) -> io::Result<Option<Hashed>> {
+        let file = self.once(key, || Ok(self.objects.read(key)?.map(|it| vec![it])))?;
+        Ok(file.and_then(|mut file| file.pop()))
+    }
+
+    fn payloads(&self, key: &Key, count: usize) -> io::Result<Option<Vec<Hashed>>> {
+        self.once(key, || self.objects.payloads(key, count))
+    }
+
+    fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
+        self.objects.list(folder)
+    }
+
+    fn path(&self, key: &Key) -> String {
+        self.objects.path(key)
+    }
+}
+
+fn size(file: &[Hashed]) -> usize {
+    file.iter().map(|part| part.bytes().len()).sum()
+}
+
+/// What this crate locks is whole after each statement, so a panic elsewhere cannot spoil it.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,97 @@
+//! Takes the members out of a zip that anyone may have made, and hashes each once.
+
+use std::{
+    fs,
+    io::{self, Cursor, Read},
+    path::Path,
+};
+
+use bytes::Bytes;
+use govexe_core::{Digest, stored::Key};
+use rayon::prelude::*;
+use zip::{CompressionMethod, ZipArchive, result::ZipError};
+
+use super::{MAX_BYTES, PackError, Seen, Tally, payloads};
+use crate::{Hashed, lineage::Problem};
+
+type Zip<'a> = ZipArchive<Cursor<&'a [u8]>>;
+
+#[derive(Debug)]
+pub(super) enum Member {
+    File(Hashed),
+    Payloads(Vec<Hashed>),
+}
+
+pub(super) struct Unzipped {
+    pub members: Vec<(String, Result<Member, Problem>)>,
+    pub has_duplicate_names: bool,
+}
+
+impl Member {
+    /// As the index lists it.
+    pub fn digest(&self) -> Digest {
+        match self {
+            Self::File(file) => file.digest(),
+            Self::Payloads(payloads) => payloads::digest(payloads),
+        }
+    }
+}
+
+pub(super) fn unzip(path: &Path, seen: &Seen) -> Result<Unzipped, PackError> {
+    let unreadable = |cause: ZipError| PackError::Unreadable { path: path.into(), cause };
+    if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
+        return Err(PackError::TooLarge);
+    }
+    let file = fs::read(path).map_err(|cause| unreadable(cause.into()))?;
+    let zip = ZipArchive::new(Cursor::new(&file[..])).map_err(unreadable)?;
+    let (mut listed, mut tally) = (Vec::new(), Tally::default());
+    for index in 0..zip.len() {
+        let entry = zip.by_index_data(index).map_err(unreadable)?;
+        tally.add(entry.size())?;
+        // Archivers add an entry for each folder.
+        if !(entry.name_raw().ends_with(b"/") && entry.size() == 0) {
+            listed.push((index, String::from_utf8_lossy(entry.name_raw()).into_owned()));
+        }
+    }
+
+    let has_duplicate_names = zip.has_duplicate_names();
+    let members = listed.into_par_iter().map_with(zip, |zip, (index, name)| {
+        let damaged = |error| format!("it is damaged: {error}");
+        let member = if name.starts_with(Key::PAYLOADS) {
+            extract(zip, index).map_err(damaged).and_then(payloads_in)
+        } else {
+            plain_file(zip, index, &file, seen).map(Member::File).map_err(damaged)
+        };
+        (name, member)
+    });
+    Ok(Unzipped { members: members.collect(), has_duplicate_names })
+}
+
+fn payloads_in(file: Bytes) -> Result<Member, Problem> {
+    let payloads = payloads::split(&file).ok_or("it has been altered: it is not a sequence")?;
+    Ok(Member::Payloads(payloads.into_iter().map(Hashed::new).collect()))
+}
+
+/// Every pack has the agent, which takes far longer to inflate than to recognize.
+fn plain_file(zip: &mut Zip, index: usize, file: &[u8], seen: &Seen) -> io::Result<Hashed> {
+    let entry = zip.by_index_data(index)?;
+    if entry.compression() != CompressionMethod::Deflated || entry.encrypted() {
+        return extract(zip, index).map(Hashed::new);
+    }
+    let (size, crc, length) = (entry.size(), entry.crc32(), entry.compressed_size());
+    let start = zip.by_index_raw(index)?.data_start();
+    let deflated = start.and_then(|start| file.get(start as usize..)?.get(..length as usize));
+    let deflated = deflated.ok_or(io::ErrorKind::UnexpectedEof)?;
+    seen.inflated((Digest::of(deflated), size, crc), || extract(zip, index).map(Hashed::new))
+}
+
+fn extract(zip: &mut Zip, index: usize) -> io::Result<Bytes> {
+    let mut member = zip.by_index(index)?;
+    let mut bytes = vec![0; member.size() as usize];
+    member.read_exact(&mut bytes)?;
+    // Only at the end is the checksum compared.
+    match member.read(&mut [0])? {
+        0 => Ok(bytes.into()),
+        _ => Err(io::Error::other("it is longer than the zip states")),
+    }
+}
