@@ -94,7 +94,7 @@ async fn session(harness: &Harness) -> anyhow::Result<()> {
         body,
         opens_for: Some("bench".into()),
     };
-    Ok(harness.deliver(&SessionId::new(rand::random()), input).await?.at_rest().await?)
+    Ok(harness.begin(&SessionId::new(rand::random()), input).await?.at_rest().await?)
 }
 
 #[async_trait]

@@ -8,7 +8,7 @@ use govexe_core::{
 use govexe_store::EvidenceStore;
 use sqlx::{PgConnection, PgPool, types::Text};
 
-use crate::{Divergence, HarnessError, SessionInfo, Step};
+use crate::{Divergence, HarnessError, Step};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum State {
@@ -17,6 +17,7 @@ pub(crate) enum State {
     Waiting,
     /// Not yet filed in the evidence store.
     Ended,
+    Archived,
 }
 
 impl State {
@@ -25,6 +26,7 @@ impl State {
             Self::Working => "working",
             Self::Waiting => "waiting",
             Self::Ended => "ended",
+            Self::Archived => "archived",
         }
     }
 }
@@ -97,33 +99,12 @@ pub async fn sessions(pool: &PgPool, project: Option<&ProjectId>) -> sqlx::Resul
     Ok(ids.into_iter().map(|id| id.0).collect())
 }
 
-/// Closes a finished session. A project's is filed with its payloads, for the project's next
-/// attestation to pin. Nothing ever pins another, which stays in the database alone.
-pub(crate) async fn archive(
-    pool: &PgPool,
-    store: &EvidenceStore,
-    session: &SessionInfo,
-    steps: Vec<Step>,
-    head: Digest,
-) -> Result<(), HarnessError> {
-    let mut filed = None;
-    if session.project.is_some() {
-        let (entries, payloads) = steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
-        let journal = Journal { entries };
-        let file = store.put(canonical_json(&journal)?);
-        filed = Some(tokio::try_join!(file, store.put_payloads(&journal.entries, payloads))?.0);
-    }
-    // If a power cut undoes it, the session is closed again.
-    sqlx::query(
-        "UPDATE sessions SET state = 'archived', head = $2, archive = $3
-         FROM set_config('synchronous_commit', 'off', true) WHERE id = $1",
-    )
-    .bind(session.id.as_str())
-    .bind(Text(head))
-    .bind(filed.map(Text))
-    .execute(pool)
-    .await?;
-    Ok(())
+/// Files a finished journal with its payloads, and gives its hash.
+pub(crate) async fn file(store: &EvidenceStore, steps: Vec<Step>) -> Result<Digest, HarnessError> {
+    let (entries, payloads) = steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
+    let journal = Journal { entries };
+    let file = store.put(canonical_json(&journal)?);
+    Ok(tokio::try_join!(file, store.put_payloads(&journal.entries, payloads))?.0)
 }
 
 /// Closes every open session where it is, with no head. In a restored database each may have gone

@@ -3,8 +3,10 @@
 //! The harness knows no tool. A [`Host`] supplies them, and what the gate needs to know.
 //! Recovery after a crash and an auditor's replay are the same code: [`replay`].
 
+mod attendant;
 mod claims;
 mod dispatcher;
+mod error;
 pub mod gate;
 mod host;
 pub mod journal;
@@ -15,7 +17,8 @@ mod session;
 mod step;
 mod writer;
 
-pub use dispatcher::{Delivered, Harness, HarnessError, Input};
+pub use dispatcher::{Delivered, Harness, Input};
+pub use error::HarnessError;
 pub use host::{Host, Invocation, Reply, SessionInfo};
 pub use limits::Limits;
 pub use replay::{Divergence, replay};

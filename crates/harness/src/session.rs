@@ -22,7 +22,7 @@ use crate::{
     journal::{self, Recorded, State},
     replay::restore,
     runtime::{Call, Event, Instance},
-    writer::{Change, Row},
+    writer::{Change, Row, Write},
 };
 
 pub(crate) struct Session<'a> {
@@ -122,10 +122,23 @@ impl<'a> Session<'a> {
         }
     }
 
+    /// Closes a finished session. A project's is filed, for the project's next attestation to pin.
+    /// Nothing ever pins another, which stays in the database alone.
     pub async fn archive(self) -> Result<(), HarnessError> {
+        let mut change = self.change(State::Archived);
         let Self { shared, info, steps, head, instance, .. } = self;
         drop(instance);
-        journal::archive(&shared.pool, &shared.store, &info, steps, head).await
+        change.head = Some(head.to_string());
+        if info.project.is_some() {
+            change.archive = Some(journal::file(&shared.store, steps).await?.to_string());
+        }
+        let write = Write { session: info.id.to_string(), step: None, change: Some(change) };
+        Ok(shared.writer.write(write).await?)
+    }
+
+    fn change(&self, state: State) -> Change {
+        let project = self.info.project.as_ref().map(ProjectId::to_string);
+        Change { state, principal: self.info.principal.clone(), project, head: None, archive: None }
     }
 
     async fn step(&mut self, incoming: Incoming) -> Result<(), HarnessError> {
@@ -154,20 +167,13 @@ impl<'a> Session<'a> {
         self.remember(step)?;
 
         let changed = position == 0 || before != (self.state(), self.info.project.clone());
-        let row = Row {
+        let (delivery, hash) = (incoming.delivery, hash.to_string());
+        let write = Write {
             session: self.info.id.to_string(),
-            position,
-            delivery: incoming.delivery,
-            entry,
-            hash: hash.to_string(),
-            payload,
-            change: changed.then(|| Change {
-                state: self.state(),
-                principal: self.info.principal.clone(),
-                project: self.info.project.as_ref().map(ProjectId::to_string),
-            }),
+            step: Some(Row { position, delivery, entry, hash, payload }),
+            change: changed.then(|| self.change(self.state())),
         };
-        Ok(self.shared.writer.append(row).await?)
+        Ok(self.shared.writer.write(write).await?)
     }
 
     /// Gives the component an event, within the session's limits.

@@ -21,26 +21,35 @@ const APPEND_AND_CHANGE: &str = "
         SELECT unnest($1::text[]), unnest($2::int[]), unnest($3::text[]), unnest($4::text[]),
                unnest($5::text[]), unnest($6::text[])
     )
-    INSERT INTO sessions (id, principal, project, state)
-    SELECT unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[])
-    ON CONFLICT (id)
-    DO UPDATE SET project = excluded.project, state = excluded.state, replica = DEFAULT";
+    INSERT INTO sessions (id, principal, project, state, head, archive)
+    SELECT unnest($7::text[]), unnest($8::text[]), unnest($9::text[]), unnest($10::text[]),
+           unnest($11::text[]), unnest($12::text[])
+    ON CONFLICT (id) DO UPDATE
+    SET (project, state, head, archive, replica)
+        = (excluded.project, excluded.state, excluded.head, excluded.archive, DEFAULT)";
+
+/// A step of a session, a change to the session's own row, or both at once.
+pub(crate) struct Write {
+    pub session: String,
+    pub step: Option<Row>,
+    pub change: Option<Change>,
+}
 
 pub(crate) struct Row {
-    pub session: String,
     pub position: i32,
     pub delivery: Option<String>,
     pub entry: String,
     pub hash: String,
     pub payload: String,
-    /// Present when the step changes the session's own row.
-    pub change: Option<Change>,
 }
 
 pub(crate) struct Change {
     pub state: State,
     pub principal: String,
     pub project: Option<String>,
+    /// Once it is archived: the hash of its last entry, and of its file in the evidence store.
+    pub head: Option<String>,
+    pub archive: Option<String>,
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -53,7 +62,7 @@ pub enum WriteError {
     Closed,
 }
 
-type Request = (Row, oneshot::Sender<Result<(), WriteError>>);
+type Request = (Write, oneshot::Sender<Result<(), WriteError>>);
 
 /// A session waits for each of its steps, so a batch never holds two rows of one session.
 pub(crate) struct Writer(mpsc::UnboundedSender<Request>);
@@ -65,10 +74,10 @@ impl Writer {
         Self(sender)
     }
 
-    /// Returns once the step is on disk.
-    pub async fn append(&self, row: Row) -> Result<(), WriteError> {
+    /// Returns once it is on disk.
+    pub async fn write(&self, write: Write) -> Result<(), WriteError> {
         let (done, outcome) = oneshot::channel();
-        self.0.send((row, done)).map_err(|_| WriteError::Closed)?;
+        self.0.send((write, done)).map_err(|_| WriteError::Closed)?;
         outcome.await.map_err(|_| WriteError::Closed)?
     }
 }
@@ -103,22 +112,25 @@ async fn write(
     kept: &mut Option<PoolConnection<Postgres>>,
     batch: &[Request],
 ) -> Result<(), WriteError> {
-    let rows = || batch.iter().map(|(row, _)| row);
-    let changes = || rows().filter_map(|row| Some((row, row.change.as_ref()?)));
+    let writes = || batch.iter().map(|(write, _)| write);
+    let steps = || writes().filter_map(|it| Some((it.session.as_str(), it.step.as_ref()?)));
+    let changes = || writes().filter_map(|it| Some((it.session.as_str(), it.change.as_ref()?)));
     let has_changes = changes().next().is_some();
     let mut query = sqlx::query(if has_changes { APPEND_AND_CHANGE } else { APPEND })
-        .bind(Vec::from_iter(rows().map(|row| row.session.as_str())))
-        .bind(Vec::from_iter(rows().map(|row| row.position)))
-        .bind(Vec::from_iter(rows().map(|row| row.delivery.as_deref())))
-        .bind(Vec::from_iter(rows().map(|row| row.entry.as_str())))
-        .bind(Vec::from_iter(rows().map(|row| row.hash.as_str())))
-        .bind(Vec::from_iter(rows().map(|row| row.payload.as_str())));
+        .bind(Vec::from_iter(steps().map(|(session, _)| session)))
+        .bind(Vec::from_iter(steps().map(|(_, it)| it.position)))
+        .bind(Vec::from_iter(steps().map(|(_, it)| it.delivery.as_deref())))
+        .bind(Vec::from_iter(steps().map(|(_, it)| it.entry.as_str())))
+        .bind(Vec::from_iter(steps().map(|(_, it)| it.hash.as_str())))
+        .bind(Vec::from_iter(steps().map(|(_, it)| it.payload.as_str())));
     if has_changes {
         query = query
-            .bind(Vec::from_iter(changes().map(|(row, _)| row.session.as_str())))
+            .bind(Vec::from_iter(changes().map(|(session, _)| session)))
             .bind(Vec::from_iter(changes().map(|(_, it)| it.principal.as_str())))
             .bind(Vec::from_iter(changes().map(|(_, it)| it.project.as_deref())))
-            .bind(Vec::from_iter(changes().map(|(_, it)| it.state.name())));
+            .bind(Vec::from_iter(changes().map(|(_, it)| it.state.name())))
+            .bind(Vec::from_iter(changes().map(|(_, it)| it.head.as_deref())))
+            .bind(Vec::from_iter(changes().map(|(_, it)| it.archive.as_deref())));
     }
     let mut connection = match kept.take() {
         Some(connection) => connection,
@@ -142,15 +154,12 @@ impl From<sqlx::Error> for WriteError {
 mod tests {
     use super::*;
 
-    fn row(session: &str, position: i32, state: State) -> Row {
-        Row {
+    fn row(session: &str, position: i32, state: State) -> Write {
+        let (hash, payload, project, head, archive) = Default::default();
+        Write {
             session: session.into(),
-            position,
-            delivery: None,
-            entry: state.name().into(),
-            hash: String::new(),
-            payload: String::new(),
-            change: Some(Change { state, principal: "works".into(), project: None }),
+            step: Some(Row { position, delivery: None, entry: state.name().into(), hash, payload }),
+            change: Some(Change { state, principal: "works".into(), project, head, archive }),
         }
     }
 
@@ -158,11 +167,11 @@ mod tests {
     async fn a_stale_writer_loses_its_step_and_the_rest_of_its_batch_is_written() {
         let pool = govexe_store::scratch_database().await.unwrap();
         let (current, stale) = (Writer::start(pool.clone()), Writer::start(pool.clone()));
-        current.append(row("a", 0, State::Waiting)).await.unwrap();
+        current.write(row("a", 0, State::Waiting)).await.unwrap();
 
         let (lost, kept) = tokio::join!(
-            stale.append(row("a", 0, State::Ended)),
-            stale.append(row("b", 0, State::Working))
+            stale.write(row("a", 0, State::Ended)),
+            stale.write(row("b", 0, State::Working))
         );
         assert!(matches!((lost, kept), (Err(WriteError::Overtaken), Ok(()))));
         let query =
