@@ -1,9 +1,8 @@
 //! The agent's own sentences, from `locales`, always in both languages.
 
-use std::borrow::Cow;
-
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use govexe_core::{Date, Language, Money, ProjectId, Text, text::printable};
+use unic_langid::LanguageIdentifier;
 
 /// `say!("queued", project = id, ahead = 2)`
 macro_rules! say {
@@ -16,25 +15,40 @@ const SOURCES: [(&str, &str); 2] =
     [("es", include_str!("../locales/es.ftl")), ("en", include_str!("../locales/en.ftl"))];
 
 thread_local! {
-    static BUNDLES: [FluentBundle<FluentResource>; 2] = SOURCES.map(|(language, source)| {
-        let mut bundle = FluentBundle::new(language.parse::<unic_langid::LanguageIdentifier>().into_iter().collect());
+    static BOOKS: [Phrasebook; 2] = SOURCES.map(Phrasebook::of);
+}
+
+/// Each session is a fresh instance and says few of the sentences, so one is parsed when it is said.
+struct Phrasebook {
+    language: LanguageIdentifier,
+    /// A sentence is one line.
+    lines: Vec<&'static str>,
+}
+
+impl Phrasebook {
+    fn of((language, source): (&str, &'static str)) -> Self {
+        Self { language: language.parse().unwrap_or_default(), lines: source.lines().collect() }
+    }
+
+    fn say(&self, key: &str, arguments: &FluentArgs) -> Option<String> {
+        let beginning = format!("{key} =");
+        let line = self.lines.iter().find(|line| line.starts_with(&beginning))?;
+        let resource = FluentResource::try_new((*line).to_owned()).ok()?;
+        let mut bundle = FluentBundle::new(vec![self.language.clone()]);
         bundle.set_use_isolating(false);
-        let resource = FluentResource::try_new(source.to_owned());
-        bundle.add_resource_overriding(resource.unwrap_or_else(|(partial, _)| partial));
-        bundle
-    });
+        bundle.add_resource_overriding(resource);
+        let pattern = bundle.get_message(key)?.value()?;
+        Some(bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned())
+    }
 }
 
 pub fn sentence(key: &str, values: &[(&str, Text)]) -> Text {
     Text::new(|language| {
         let arguments: FluentArgs =
             values.iter().map(|(name, it)| (*name, it.get(language))).collect();
-        BUNDLES.with(|[es, en]| {
-            let bundle = if language == Language::Es { es } else { en };
-            let pattern = bundle.get_message(key).and_then(|message| message.value());
-            let format = |it| bundle.format_pattern(it, Some(&arguments), &mut Vec::new());
-            pattern.map_or(Cow::Borrowed(key), format).into_owned()
-        })
+        let said = BOOKS
+            .with(|[es, en]| if language == Language::Es { es } else { en }.say(key, &arguments));
+        said.unwrap_or_else(|| key.to_owned())
     })
 }
 
@@ -98,7 +112,9 @@ mod tests {
         let [es, en] = SOURCES.map(|(_, source)| messages(source));
         assert_eq!(es, en);
         for (_, source) in SOURCES {
-            assert!(fluent_bundle::FluentResource::try_new(source.to_owned()).is_ok());
+            for line in source.lines() {
+                assert!(fluent_bundle::FluentResource::try_new(line.to_owned()).is_ok(), "{line}");
+            }
         }
         let code = code(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
         let calls = code.split("say!(").filter_map(|rest| rest.trim_start().strip_prefix('"'));
