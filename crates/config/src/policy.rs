@@ -19,9 +19,6 @@ pub struct Policy {
     pub checks: BTreeMap<Field, CheckSpec>,
     /// In the order in which facts are shown.
     pub fields: Vec<FieldSpec>,
-    /// Added to the instructions of a model, by what it is asked for.
-    #[serde(default)]
-    pub prompts: BTreeMap<Field, String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
