@@ -1,25 +1,36 @@
 //! A store of plain files.
 
 use std::{
+    collections::BTreeSet,
     fs::{self, DirBuilder, File},
     io::{self, ErrorKind, Write},
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use tempfile::NamedTempFile;
+use tokio::runtime::Handle;
 
 use super::{EvidenceError, EvidenceStore, Files};
 
-struct Folder(PathBuf);
+struct Folder(Arc<Root>);
+
+struct Root {
+    path: PathBuf,
+    /// The folders whose own entries are known to be on disk.
+    settled: Mutex<BTreeSet<PathBuf>>,
+}
 
 impl EvidenceStore {
     /// A store under `root`, which is made if need be.
     pub fn folder(root: &Path) -> Result<Self, EvidenceError> {
-        let store = Self(Arc::new(Folder(root.to_owned())));
+        let store = Self(Arc::new(Folder(Arc::new(Root {
+            path: root.to_owned(),
+            settled: Mutex::default(),
+        }))));
         DirBuilder::new().recursive(true).mode(0o700).create(root).map_err(store.at(""))?;
         Ok(store)
     }
@@ -28,45 +39,45 @@ impl EvidenceStore {
 #[async_trait]
 impl Files for Folder {
     async fn read(&self, path: &str) -> io::Result<Option<Bytes>> {
-        match tokio::fs::read(self.0.join(path)).await {
-            // A disk that has been unmounted must not pass for a store that lacks one file.
-            Err(error) if error.kind() == ErrorKind::NotFound => self.0.metadata().map(|_| None),
-            outcome => outcome.map(|bytes| Some(bytes.into())),
-        }
+        self.on(path, |root, path| root.read(path)).await
+    }
+
+    fn read_blocking(&self, path: &str, _: &Handle) -> io::Result<Option<Bytes>> {
+        self.0.read(&self.0.path.join(path))
     }
 
     async fn create(&self, path: &str, bytes: Bytes) -> io::Result<bool> {
         self.on(path, move |root, path| {
             let is_new = !path.try_exists()?
-                && match staged(root, path, &bytes)?.persist_noclobber(path) {
+                && match root.stage(path, &bytes)?.persist_noclobber(path) {
                     Err(lost) if lost.error.kind() == ErrorKind::AlreadyExists => false,
                     outcome => outcome.map(|_| true)?,
                 };
             // Also when another has written it, who may not have got this far.
-            flush_folders(root, path).map(|()| is_new)
+            root.flush_way_to(path).map(|()| is_new)
         })
         .await
     }
 
     async fn replace(&self, path: &str, bytes: Bytes) -> io::Result<()> {
         self.on(path, move |root, path| {
-            staged(root, path, &bytes)?.persist(path)?;
+            root.stage(path, &bytes)?.persist(path)?;
             remove_leftovers(path)?;
-            flush_folders(root, path)
+            root.flush_way_to(path)
         })
         .await
     }
 
     async fn list(&self, folder: &str) -> io::Result<Vec<String>> {
         self.on(folder, |root, folder| {
-            root.metadata()?;
+            root.path.metadata()?;
             let (mut folders, mut paths) = (vec![folder.to_owned()], Vec::new());
             while let Some(folder) = folders.pop().filter(|it| it.exists()) {
                 for entry in fs::read_dir(folder)? {
                     let entry = entry?;
                     if entry.file_type()?.is_dir() {
                         folders.push(entry.path());
-                    } else if let Ok(path) = entry.path().strip_prefix(root) {
+                    } else if let Ok(path) = entry.path().strip_prefix(&root.path) {
                         paths.push(path.to_string_lossy().into_owned());
                     }
                 }
@@ -77,7 +88,7 @@ impl Files for Folder {
     }
 
     fn place(&self, path: &str) -> String {
-        self.0.join(path).display().to_string()
+        self.0.path.join(path).display().to_string()
     }
 }
 
@@ -85,22 +96,47 @@ impl Folder {
     async fn on<T: Send + 'static>(
         &self,
         path: &str,
-        work: impl FnOnce(&Path, &Path) -> io::Result<T> + Send + 'static,
+        work: impl FnOnce(&Root, &Path) -> io::Result<T> + Send + 'static,
     ) -> io::Result<T> {
-        let (root, path) = (self.0.clone(), self.0.join(path));
+        let (root, path) = (self.0.clone(), self.0.path.join(path));
         tokio::task::spawn_blocking(move || work(&root, &path)).await?
     }
 }
 
-/// On disk under a passing name, so that no file is ever torn under its own.
-fn staged(root: &Path, path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let shelf = path.with_file_name("");
-    root.metadata()?;
-    fs::create_dir_all(&shelf)?;
-    let mut file = tempfile::Builder::new().prefix(&passing_name(path)).tempfile_in(shelf)?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_data()?;
-    Ok(file)
+impl Root {
+    fn read(&self, path: &Path) -> io::Result<Option<Bytes>> {
+        match fs::read(path) {
+            // A disk that has been unmounted must not pass for a store that lacks one file.
+            Err(error) if error.kind() == ErrorKind::NotFound => self.path.metadata().map(|_| None),
+            outcome => outcome.map(|bytes| Some(bytes.into())),
+        }
+    }
+
+    /// On disk under a passing name, so that no file is ever torn under its own.
+    fn stage(&self, path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+        let shelf = path.with_file_name("");
+        if !shelf.try_exists()? {
+            self.path.metadata()?;
+            fs::create_dir_all(&shelf)?;
+            self.settled.lock().unwrap_or_else(PoisonError::into_inner).remove(&shelf);
+        }
+        let mut file = tempfile::Builder::new().prefix(&passing_name(path)).tempfile_in(shelf)?;
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_data()?;
+        Ok(file)
+    }
+
+    /// Flushes a file's folder and, the first time, those that lead to it, which may be new.
+    fn flush_way_to(&self, path: &Path) -> io::Result<()> {
+        let settled = || self.settled.lock().unwrap_or_else(PoisonError::into_inner);
+        let shelf = path.with_file_name("");
+        let depth = if settled().contains(&shelf) { 1 } else { usize::MAX };
+        for folder in shelf.ancestors().take(depth).take_while(|it| it.starts_with(&self.path)) {
+            File::open(folder)?.sync_all()?;
+        }
+        settled().insert(shelf);
+        Ok(())
+    }
 }
 
 fn passing_name(path: &Path) -> String {
@@ -120,10 +156,4 @@ fn remove_leftovers(path: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// Those that lead to a file, any of which may be new. One that has not changed costs nothing.
-fn flush_folders(root: &Path, path: &Path) -> io::Result<()> {
-    let mut folders = path.ancestors().skip(1).take_while(|folder| folder.starts_with(root));
-    folders.try_for_each(|folder| File::open(folder)?.sync_all())
 }
