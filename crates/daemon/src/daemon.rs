@@ -74,6 +74,7 @@ impl Daemon {
         let level = tokio::time::timeout(CATCH_UP, daemon.services.index.level());
         let (compiled, _) = tokio::join!(harness.prepare(daemon.services.component), level);
         compiled?;
+        daemon.services.records.look_again().await?;
         crate::recovery::start(&daemon.services).await?;
         daemon.spawn(crate::recovery::watch);
         let (desk, stop) = (daemon.services.desk.clone(), daemon.stop.clone());
@@ -89,7 +90,7 @@ impl Daemon {
         daemon.spawn(crate::records::outline::in_the_background);
         daemon.lead(crate::alerts::watch_the_chain);
         daemon.lead(reminders::send_hourly);
-        daemon.lead(api::admin::keep_watch);
+        daemon.lead(crate::monitor::keep_watch);
         daemon.lead(crate::reconcile::in_the_background);
         if let Some(server) = public {
             daemon.spawn(|_| server);

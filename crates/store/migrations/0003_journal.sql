@@ -7,7 +7,7 @@ CREATE TABLE journal (
     -- Canonical JSON, kept as text because its bytes are what is hashed.
     entry    text    NOT NULL,
     hash     text    NOT NULL,
-    payload  text    NOT NULL,
+    payload  text    COMPRESSION lz4 NOT NULL,
     PRIMARY KEY (session, position)
 );
 

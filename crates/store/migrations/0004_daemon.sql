@@ -5,7 +5,7 @@ CREATE TABLE records (
     project   text    NOT NULL,
     position  integer NOT NULL,
     -- Absent for a transition that was signed around the daemon.
-    record    text,
+    record    text COMPRESSION lz4,
     annex     text,
     title     text,
     -- The handover that a continuation carries on from.
@@ -14,6 +14,23 @@ CREATE TABLE records (
 );
 
 CREATE INDEX records_by_handover ON records (continues) WHERE continues IS NOT NULL;
+CREATE INDEX records_in_part ON records (tx) WHERE annex IS NULL;
+
+-- The anchored transitions that have no row in `records` yet.
+CREATE TABLE uncopied (
+    tx      text PRIMARY KEY REFERENCES transactions ON DELETE CASCADE,
+    ordinal bigint NOT NULL UNIQUE
+);
+
+CREATE FUNCTION note_uncopied() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO uncopied SELECT tx, ordinal FROM transactions WHERE tx = NEW.tx
+    ON CONFLICT DO NOTHING;
+    RETURN NULL;
+END $$;
+
+CREATE TRIGGER anchored AFTER INSERT ON outputs
+FOR EACH ROW WHEN (NEW.kind = 'transition') EXECUTE FUNCTION note_uncopied();
 
 -- The names and numbers by which a project is found, each once.
 CREATE TABLE search_keys (
@@ -62,7 +79,7 @@ CREATE TABLE posts (
     recipient text    NOT NULL,
     -- Empty for those who are told of another's thread.
     thread    text    NOT NULL,
-    card      text    NOT NULL,
+    card      text    COMPRESSION lz4 NOT NULL,
     delivered boolean NOT NULL DEFAULT false,
     UNIQUE (session, call, recipient)
 );
@@ -75,7 +92,7 @@ CREATE TABLE waits (
     call     integer NOT NULL,
     due      timestamptz NOT NULL,
     official text,
-    thread   text
+    thread   text COLLATE "C"
 );
 
 CREATE INDEX waits_by_thread ON waits (official, thread);

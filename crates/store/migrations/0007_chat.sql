@@ -68,7 +68,7 @@ CREATE INDEX posts_by_message ON posts (message) WHERE message IS NOT NULL;
 CREATE TABLE listeners (
     session  text PRIMARY KEY,
     official text NOT NULL,
-    thread   text NOT NULL,
+    thread   text COLLATE "C" NOT NULL,
     since    timestamptz NOT NULL DEFAULT now()
 );
 

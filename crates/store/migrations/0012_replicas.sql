@@ -19,5 +19,5 @@ CREATE TABLE leader (
     replica integer NOT NULL
 );
 
--- Finds the latest transition that has its record.
+-- For reading the chain in its order.
 CREATE INDEX transactions_in_order ON transactions (ordinal);

@@ -1,7 +1,5 @@
 //! Copies the record of each newly anchored transition from the evidence store into Postgres.
 
-use std::sync::atomic::Ordering;
-
 use govexe_core::{
     Digest, ProjectState, TxHash,
     adapter::{Answer, Query},
@@ -17,9 +15,7 @@ use sqlx::types::{Json, Text};
 
 use super::{Notes, Provenance, Records, awards, search, tender_of, title_of};
 
-const BATCH: usize = 500;
-/// The cursor before the first reading.
-pub(super) const UNREAD: i64 = -1;
+const BATCH: usize = 100;
 
 #[derive(Serialize, Default)]
 struct Row {
@@ -38,35 +34,41 @@ struct Row {
 }
 
 impl Records {
-    /// Makes the records as recent as the index. Other replicas copy them too, and a crash of
-    /// Postgres can lose the latest, so the cursor counts only as far as the table bears it out.
+    /// Makes the records as recent as the index. Other replicas copy them too.
     pub(super) async fn catch_up(&self) -> anyhow::Result<()> {
-        let cursor = self.cursor.load(Ordering::Relaxed);
-        if cursor == UNREAD {
-            // A record or an annex that was missing may have been put back. Every record has one.
-            sqlx::query("DELETE FROM records WHERE annex IS NULL").execute(&self.pool).await?;
+        if self.uncopied().await?.is_empty() {
+            return Ok(());
         }
-        let (latest, missing): (i64, Vec<i64>) =
-            sqlx::query_as(include_str!("uncopied.sql")).bind(cursor).fetch_one(&self.pool).await?;
-        for ordinals in missing.chunks(BATCH) {
-            let _copying = self.copying.lock().await;
-            let new: Vec<(Text<TxHash>, i32, Json<ProjectState>)> = sqlx::query_as(
-                // The offsets keep each lookup by key, in a plan made while the tables were small too.
-                "SELECT tx, position, state FROM unnest($1::bigint[]) AS wanted,
-                     LATERAL (SELECT tx FROM transactions WHERE ordinal = wanted OFFSET 0) AS found,
-                     LATERAL (SELECT position, state FROM outputs
-                              WHERE tx = found.tx AND kind = 'transition' OFFSET 0) AS made
-                 WHERE NOT EXISTS (SELECT FROM records WHERE records.tx = found.tx OFFSET 0)
-                 ORDER BY wanted",
-            )
-            .bind(ordinals)
-            .fetch_all(&self.pool)
-            .await?;
+        let _copying = self.copying.lock().await;
+        loop {
+            let new = self.uncopied().await?;
             let rows = new.iter().map(|(tx, position, state)| self.row(tx.0, *position, state));
             self.insert(&futures::future::try_join_all(rows).await?).await?;
+            if new.len() < BATCH {
+                return Ok(());
+            }
         }
-        self.cursor.store(latest, Ordering::Relaxed);
-        Ok(())
+    }
+
+    /// Has the steps whose record or annex was missing read again, since it may have been put back.
+    pub(crate) async fn look_again(&self) -> sqlx::Result<()> {
+        let forget = sqlx::query(
+            "WITH forgotten AS (DELETE FROM records WHERE annex IS NULL RETURNING tx)
+             INSERT INTO uncopied SELECT tx, ordinal FROM forgotten JOIN transactions USING (tx)
+             ON CONFLICT DO NOTHING",
+        );
+        forget.execute(&self.pool).await.map(drop)
+    }
+
+    async fn uncopied(&self) -> sqlx::Result<Vec<(Text<TxHash>, i32, Json<ProjectState>)>> {
+        let oldest = sqlx::query_as(
+            // The offset keeps the look-up by key, in a plan made while the tables were small too.
+            "SELECT tx, position, state FROM uncopied,
+                 LATERAL (SELECT position, state FROM outputs
+                          WHERE tx = uncopied.tx AND kind = 'transition' OFFSET 0) AS made
+             ORDER BY ordinal LIMIT $1",
+        );
+        oldest.bind(BATCH as i64).fetch_all(&self.pool).await
     }
 
     async fn row(&self, tx: TxHash, position: i32, state: &ProjectState) -> anyhow::Result<Row> {
@@ -171,7 +173,9 @@ impl Records {
                           tx text, project text, position int, record text, annex text, title text,
                           continues text, keys jsonb, invoices jsonb, awarded jsonb,
                           budget_share int, notes text)) WITH ORDINALITY AS new
-                 JOIN transactions USING (tx) FOR KEY SHARE OF transactions
+                 WHERE EXISTS (SELECT FROM transactions WHERE tx = new.tx OFFSET 0 FOR KEY SHARE)
+             ), done AS (
+                 DELETE FROM uncopied WHERE tx = ANY (ARRAY(SELECT tx FROM new))
              ), copied AS (
                  INSERT INTO records SELECT tx, project, position, record, annex, title, continues, notes FROM new
                  ON CONFLICT DO NOTHING

@@ -14,7 +14,7 @@ fi
 exec 8<&0
 while :; do
     "$BIN/postgres" -D "$FOLDER/cluster" -k "$SOCKETS" -p 5432 -c listen_addresses= \
-        -c fsync="$FSYNC" -c max_connections=300 -c jit=off -c log_error_verbosity=terse \
+        -c fsync="$FSYNC" -c max_connections=300 -c log_error_verbosity=terse \
         -c autovacuum_naptime=10 &
     server=$!
     # A server that has only just started still ignores INT, which asks for a fast stop.
