@@ -1,39 +1,56 @@
 //! Reminders of overdue certificates, ending warranties and long suspensions. Each is sent once.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use govexe_config::Deadlines;
-use govexe_core::{Amount, Date, Money, Status, accounts::History};
+use govexe_core::{
+    Amount, Date, Money, ProjectId, ProjectState, Status, TxHash, accounts::History,
+};
 use govexe_indexer::Project;
 use govexe_tools::chat::{Due, Reminder, Signal};
 
 use crate::{Services, chat::OPERATOR, naming::session_named, relay};
 
+/// The step and the day as of which each project's reminders have been sent.
+type Looked = BTreeMap<ProjectId, (TxHash, Date)>;
+
 pub(crate) async fn send_hourly(services: Arc<Services>) {
+    let mut looked = Looked::new();
     loop {
-        if let Err(error) = send(&services).await {
+        if let Err(error) = send_all(&services, &mut looked).await {
             tracing::warn!("reminders are delayed: {error:#}");
         }
         tokio::time::sleep(Duration::from_secs(3_600)).await;
     }
 }
 
-async fn send(services: &Services) -> anyhow::Result<()> {
+/// Only a new step or a new day makes one due. A project that fails holds up no other.
+async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()> {
     relay::wait_until_level(services).await?;
+    let (today, mut outcome) = (services.rules.today(), Ok(()));
     let is_live = |it: &Project| matches!(it.state.status, Status::Active | Status::Suspended);
-    for Project { state, .. } in services.index.projects().await?.into_iter().filter(is_live) {
-        let rules = services.rules.version(state.version).await?;
-        let deadlines = &rules.configuration.service.deadlines;
-        let history = services.records.of(&state.id).await?.history;
-        let title = history.facts().get("title").map(|it| it.value.to_string()).unwrap_or_default();
-        for (subject, about) in due(&history, state.status, deadlines, services.rules.today()) {
-            // The subject names the session, and a session takes its trigger once.
-            let session = session_named(&format!("{} {subject}", state.id));
-            let (project, title, to) = (state.id.clone(), title.clone(), deadlines.remind.clone());
-            let reminder = Signal::Reminder(Reminder { project, title, to, about });
-            relay::signal(services, &session, subject, &reminder, Some(OPERATOR.to_owned()))
-                .await?;
+    for Project { state, tx, .. } in services.index.projects().await?.into_iter().filter(is_live) {
+        if looked.get(&state.id) != Some(&(tx, today)) {
+            match send(services, &state, today).await {
+                Ok(()) => drop(looked.insert(state.id, (tx, today))),
+                Err(error) => outcome = Err(error.context(state.id)),
+            }
         }
+    }
+    outcome
+}
+
+async fn send(services: &Services, state: &ProjectState, today: Date) -> anyhow::Result<()> {
+    let rules = services.rules.version(state.version).await?;
+    let deadlines = &rules.configuration.service.deadlines;
+    let history = services.records.of(&state.id).await?.history;
+    let title = history.facts().get("title").map(|it| it.value.to_string()).unwrap_or_default();
+    for (subject, about) in due(&history, state.status, deadlines, today) {
+        // The subject names the session, and a session takes its trigger once.
+        let session = session_named(&format!("{} {subject}", state.id));
+        let (project, title, to) = (state.id.clone(), title.clone(), deadlines.remind.clone());
+        let reminder = Signal::Reminder(Reminder { project, title, to, about });
+        relay::signal(services, &session, subject, &reminder, Some(OPERATOR.to_owned())).await?;
     }
     Ok(())
 }

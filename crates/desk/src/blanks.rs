@@ -110,9 +110,10 @@ impl Desk {
 
         // A blank of an earlier version stays unused: a new project follows the present rules.
         let unused: Vec<Text<ProjectId>> = sqlx::query_scalar(
-            "SELECT token FROM latest_outputs
-             WHERE kind = 'blank' AND (state -> 'version')::bigint = $1
-               AND NOT EXISTS (SELECT FROM reservations WHERE project = token)
+            "SELECT token FROM (SELECT token FROM outputs WHERE kind = 'blank'
+                                EXCEPT SELECT project FROM reservations) AS unreserved
+             WHERE (SELECT kind = 'blank' AND (state -> 'version')::bigint = $1 FROM outputs
+                    WHERE token = unreserved.token ORDER BY position DESC LIMIT 1)
              ORDER BY length(token), token",
         )
         .bind(i64::from(head.book()?.value.version))

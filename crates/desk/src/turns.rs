@@ -55,7 +55,14 @@ impl Desk {
 
     /// Gives back whatever a session holds. What it has submitted goes on.
     pub async fn release(&self, session: &SessionId) -> Result<()> {
-        if self.dismiss(session, None).await? != Dismissal::TooLate {
+        // Every session ends here, and most hold nothing by then.
+        let holds_any = sqlx::query_scalar(
+            "SELECT EXISTS (SELECT FROM turns WHERE session = $1)
+                 OR EXISTS (SELECT FROM reservations WHERE session = $1)",
+        );
+        if holds_any.bind(session.as_str()).fetch_one(self.pool()).await?
+            && self.dismiss(session, None).await? != Dismissal::TooLate
+        {
             sqlx::query("DELETE FROM reservations WHERE session = $1")
                 .bind(session.as_str())
                 .execute(self.pool())

@@ -92,19 +92,22 @@ impl Outbox {
     }
 }
 
+/// Takes those of the posts that `$wanted` picks, by an index of its own, which still wait.
 macro_rules! take {
-    ($condition:literal) => {
+    ($wanted:literal) => {
         concat!(
             "UPDATE posts SET delivered = true FROM set_config('synchronous_commit', 'off', true)
-             WHERE recipient = $1 AND platform IS NULL AND NOT delivered ",
-            $condition,
-            " RETURNING id, card"
+             WHERE id = ANY (ARRAY(SELECT id FROM posts WHERE ",
+            $wanted,
+            ")) AND (recipient, platform, delivered) IS NOT DISTINCT FROM ($1, NULL::text, false)
+             RETURNING id, card"
         )
     };
 }
 
 const TAKE_ALL: &str = take!(
-    "AND thread NOT IN (SELECT thread FROM terminal_requests WHERE recipient = $1 AND until > now())"
+    "recipient = $1 AND NOT delivered AND thread NOT IN (
+         SELECT thread FROM terminal_requests WHERE recipient = $1 AND until > now())"
 );
-const TAKE_THREAD: &str = take!("AND thread = $2");
-const TAKE_SESSIONS: &str = take!("AND session = ANY ($2)");
+const TAKE_THREAD: &str = take!("recipient = $1 AND NOT delivered AND thread = $2");
+const TAKE_SESSIONS: &str = take!("session = ANY ($2)");

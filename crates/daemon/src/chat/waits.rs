@@ -77,7 +77,8 @@ impl Outbox {
     /// ask its author something in the thread, or else the last to listen there.
     ///
     /// A direct message also reaches a session that began in a channel, if that session has written
-    /// to the official directly, or is asking and the message has files.
+    /// to the official directly, or is asking and the message has files. Such a thread's name begins
+    /// with the direct one's, which the query writes as a range of the index.
     pub(crate) async fn listener(
         &self,
         message: &Message,
@@ -88,7 +89,8 @@ impl Outbox {
                  SELECT session, official, thread, true AS asks, due AS since FROM waits
                  UNION ALL SELECT session, official, thread, false, since FROM listeners
              ) AS it
-             WHERE official = $1 AND (thread = $2 OR $3 AND starts_with(thread, $2) AND (
+             WHERE official = $1 AND thread BETWEEN $2 AND $2 || chr(1114111)
+               AND (thread = $2 OR $3 AND (
                  asks AND $4 OR EXISTS (
                      SELECT FROM posts WHERE (session, recipient, channel) = (it.session, $1, '')
                  )

@@ -93,18 +93,16 @@ impl<'a> Gate<'a> {
         let mut case = self.bare_case();
         let seats: Vec<_> = places.iter().filter_map(|it| Some((it.key, case.seat(it)?))).collect();
         let limited = commitments::limited(&case, seats.iter().flat_map(|it| it.1.answerable()));
-        let mut db = self.services.pool.begin().await?;
-        if !limited.is_empty() {
-            commitments::lock(&mut db, &limited).await?;
-            case.commitments =
-                commitments::of(&mut *db, &limited, &self.session, case.today).await?;
+        let (attestation, record) = (transition.attestation, &self.record);
+        let held = commitments::Held { attestation, record, day: case.today, seats: &seats };
+        let (pool, session) = (&self.services.pool, self.session.as_str());
+        if limited.is_empty() {
+            return held.unless(case.review(places), pool, session).await;
         }
-        let objections = case.review(places);
-        if objections.is_empty() {
-            let (attestation, record) = (transition.attestation, &self.record);
-            let held = commitments::Held { attestation, record, day: case.today, seats: &seats };
-            held.by(&mut *db, self.session.as_str()).await?;
-        }
+        let mut db = pool.begin().await?;
+        commitments::lock(&mut db, &limited).await?;
+        case.commitments = commitments::of(&mut *db, &limited, &self.session, case.today).await?;
+        let objections = held.unless(case.review(places), &mut *db, session).await?;
         db.commit().await?;
         Ok(objections)
     }
