@@ -31,7 +31,7 @@ enum What {
     },
     /// Build a fictional province, and time chat, the pages, the API and each command on it.
     Province {
-        /// Keep the province in this new folder, or time the one that is there.
+        /// Keep the province in this folder. One that is there already grows to the size asked for.
         #[arg(long, value_name = "DIR")]
         keep: Option<PathBuf>,
         /// Each has 20 steps.
@@ -46,13 +46,16 @@ enum What {
         /// How often each message and request is repeated.
         #[arg(long, default_value_t = 40)]
         runs: usize,
+        /// What to time.
+        #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "chat,pages,api,auditor,operator,packs")]
+        parts: Vec<province::Part>,
     },
     /// Full blocks a second that the index follows, beside Oura with a sink that does nothing.
     Index {
         #[arg(long, default_value_t = 1_000)]
         blocks: usize,
     },
-    /// An adapter on a large file, and the Reader on a long PDF.
+    /// The adapters on large files, and the Reader on a long PDF.
     Files {
         #[arg(long, default_value_t = 500)]
         megabytes: usize,
@@ -72,10 +75,11 @@ pub async fn run(Args { what, format }: Args) -> anyhow::Result<Verdict> {
                 )
             })
         }
-        What::Province { keep, projects, longest, waiting, runs } => {
+        What::Province { keep, projects, longest, waiting, runs, parts } => {
             let scratch = tempfile::tempdir()?;
             let home = Home::new(std::path::absolute(keep.unwrap_or(scratch.path().join("data")))?);
-            let options = province::Options { projects, longest: longest.into(), waiting, runs };
+            let options =
+                province::Options { projects, longest: longest.into(), waiting, runs, parts };
             format.print(&province::run(&home, options, COMPONENT).await?, |it| {
                 let province::Results { projects, transitions, seconds_to_build: seconds, .. } = it;
                 let table = table(&it.timings);

@@ -26,8 +26,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use self::{narration::how_to_go_on, summary::Summary};
 use self::{player::Player, script::Depth};
 
-/// How many projects move at once under `--all`.
-const AT_ONCE: usize = 48;
+/// How many projects move at once, where there are many.
+const AT_ONCE: usize = 28;
 const TO_SIGN: &str = "Centro de salud de Villa Ejemplo (obra ficticia)";
 
 pub struct Plan {
@@ -62,7 +62,7 @@ pub async fn run(plan: &Plan, component: &'static [u8]) -> anyhow::Result<(Daemo
     // Read first, so that a wrong number or folder leaves nothing behind.
     let tenders = if is_new { tenders::of(&plan.works).await? } else { Vec::new() };
     if let Some(language) = plan.shown_in.filter(|_| is_new) {
-        println!("{}", narration::opening(&plan.works, language));
+        show(narration::opening(&plan.works, language));
     }
     let daemon = setup::start(plan, component).await?;
     let outcome = async {
@@ -119,4 +119,10 @@ async fn play(plan: &Plan, services: &Services, tenders: &[Tender]) -> anyhow::R
 fn progress_bar(projects: usize) -> anyhow::Result<ProgressBar> {
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} · {elapsed}")?;
     Ok(ProgressBar::new(projects as u64).with_style(style))
+}
+
+/// The play goes on if its audience leaves, as `head` does.
+fn show(text: impl std::fmt::Display) {
+    use std::io::Write;
+    let _ = writeln!(std::io::stdout(), "{text}");
 }

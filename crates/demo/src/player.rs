@@ -3,6 +3,7 @@
 
 use anyhow::{Context, bail};
 use console::style;
+use govexe_cardano::SigningKey;
 use govexe_chat_terminal::Screen;
 use govexe_core::{Language, ProjectId, Text, adapter::Tender, record::Light};
 use govexe_daemon::{
@@ -24,7 +25,8 @@ const WAITS_FOR_A_RECEIPT: usize = 30;
 pub struct Player<'a> {
     services: &'a Services,
     client: Client,
-    signers: Signers,
+    /// Absent if the officials sign without looking.
+    signers: Option<Signers>,
     shown_in: Option<Language>,
 }
 
@@ -40,9 +42,15 @@ impl<'a> Player<'a> {
         Ok(Self {
             services,
             client: Client::of(&services.home)?,
-            signers: Signers::default(),
+            signers: Some(Signers::default()),
             shown_in,
         })
+    }
+
+    /// Each signature is made here and handed to the daemon's route. `govexe sign` would first
+    /// inspect the draft, which is work for the signer's own machine.
+    pub fn signing_at_once(self) -> Self {
+        Self { signers: None, ..self }
     }
 
     pub async fn play(&self, tender: &Tender, script: Script) -> anyhow::Result<ProjectId> {
@@ -75,7 +83,13 @@ impl<'a> Player<'a> {
             let local = self.services.rules.local();
             let official =
                 local.folder.mandates.holder_of(place.key).context("no official has that key")?;
-            self.signers.sign(self.services.home.root(), &official.id, &draft.project).await?;
+            let home = &self.services.home;
+            if let Some(signers) = &self.signers {
+                signers.sign(home.root(), &official.id, &draft.project).await?;
+            } else {
+                let witness = SigningKey::load(&home.key_of(&official.id))?.witness(open.tx);
+                self.client.add_witness(&draft.project, &witness).await?;
+            }
             self.show(|language| {
                 narration::signs(&official.name, &draft.project, &official.id, language)
             });
@@ -84,7 +98,7 @@ impl<'a> Player<'a> {
     }
 
     fn show(&self, text: impl FnOnce(Language) -> String) {
-        self.shown_in.map(text).into_iter().for_each(|text| println!("{text}"));
+        self.shown_in.map(text).into_iter().for_each(crate::show);
     }
 
     fn show_card(&self, card: &Card) {

@@ -1,10 +1,18 @@
 //! A fictional province of any size, for the benchmark. Every step takes the way of a real one.
 
-use std::{fmt::Write, fs, path::Path, time::Instant};
+use std::{
+    collections::BTreeMap,
+    convert::Infallible,
+    fmt::Write,
+    fs,
+    path::Path,
+    time::{Duration, Instant},
+};
 
+use anyhow::Context;
 use futures::{StreamExt, TryStreamExt, stream};
-use govexe_core::{Language, ProjectId, adapter::Tender};
-use govexe_daemon::{Home, Services};
+use govexe_core::{Date, Language, ProjectId, adapter::Tender};
+use govexe_daemon::{Daemon, Home, Services};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -20,12 +28,14 @@ use crate::{
 const STEPS: usize = 20;
 /// The steps before the first certificate. As many follow the last payment.
 const OPENING: usize = 4;
+const BETWEEN_BLOCKS: Duration = Duration::from_millis(80);
 const WORKS: [&str; 5] = ["Ruta", "Escuela", "Hospital", "Puente", "Acueducto"];
 
 /// What was built, and what can be proposed next.
 #[derive(Serialize, Deserialize)]
 pub struct Province {
     pub projects: usize,
+    longest: usize,
     pub transitions: usize,
     pub seconds_to_build: f64,
     /// Each project that is still being paid, the longest first, with its next certificate.
@@ -42,59 +52,96 @@ pub struct Turn {
     pub papers: Vec<Paper>,
 }
 
-/// One project has `longest` steps and the others 20. Every fourth is closed.
-pub async fn build(
-    home: &Home,
-    projects: usize,
-    longest: usize,
-    component: &'static [u8],
-) -> anyhow::Result<Province> {
-    let folder = home.path("sources/province");
-    home.create()?;
-    write_procedures(&folder, projects)?;
-    let works = Works::All { folder };
-    let tenders = tenders::of(&works).await?;
-    let plan = Plan { home: home.clone(), works, leave_open: false, outside: None, shown_in: None };
-    let daemon = setup::start(&plan, component).await?;
-    let province = play(daemon.services(), &tenders, longest).await;
-    daemon.stop().await;
-    province
+impl Province {
+    /// Adds projects until there are so many, to what was built earlier if anything was. The first
+    /// has `longest` steps and the others 20. Every fourth is closed.
+    pub async fn grow(
+        earlier: Option<Self>,
+        home: &Home,
+        projects: usize,
+        longest: usize,
+        component: &'static [u8],
+    ) -> anyhow::Result<Self> {
+        let folder = home.path("sources/province");
+        home.create()?;
+        write_procedures(&folder, projects)?;
+        let works = Works::All { folder };
+        let tenders = tenders::of(&works).await?;
+        let plan =
+            Plan { home: home.clone(), works, leave_open: false, outside: None, shown_in: None };
+        let daemon = match earlier {
+            Some(_) => setup::reopen(home, component).await?,
+            None => setup::start(&plan, component).await?,
+        };
+        let province = tokio::select! {
+            province = play(earlier, daemon.services(), &tenders, longest) => province,
+            failure = make_blocks(&daemon) => failure.map(|never| match never {}),
+        };
+        daemon.stop().await;
+        province
+    }
 }
 
-async fn play(services: &Services, tenders: &[Tender], longest: usize) -> anyhow::Result<Province> {
-    let (player, today) = (Player::new(services, None)?, services.rules.today());
-    let plan = |(index, tender)| {
-        let steps = if index == 0 { longest } else { STEPS };
-        let months = steps.saturating_sub(OPENING) as u32 / 2;
-        let months = if index % 4 == 3 { months - OPENING as u32 / 2 } else { months + 1 };
-        let mut script = script::of(tender, Depth::Whole { months }, today);
-        let rest = script.scenes.split_off(steps.clamp(OPENING, script.scenes.len()) / 2 * 2);
-        (tender, script, rest.into_iter().next())
-    };
-    let mut plans: Vec<(_, Script, _)> = tenders.iter().enumerate().map(plan).collect();
-    let payments = plans.iter_mut().flat_map(|(_, script, _)| script.payments.drain(..));
-    setup::write_accounting(&services.home, &Vec::from_iter(payments))?;
-    let transitions = plans.iter().map(|(_, script, _)| script.scenes.len()).sum();
-    let opening = plans.first().map(|(_, script, _)| Turn::of(&script.scenes[0], ""));
+/// Several transactions to a block, as on a real chain.
+async fn make_blocks(daemon: &Daemon) -> anyhow::Result<Infallible> {
+    let devnet =
+        daemon.chain().devnet.as_ref().context("a province runs on the embedded devnet")?;
+    devnet.hold_blocks(true)?;
+    loop {
+        tokio::time::sleep(BETWEEN_BLOCKS).await;
+        devnet.produce(1)?;
+    }
+}
 
-    let (start, progress) = (Instant::now(), progress_bar(plans.len())?);
-    let one = async |(order, (tender, script, next)): (_, (_, _, Option<Scene>))| {
+async fn play(
+    earlier: Option<Province>,
+    services: &Services,
+    tenders: &[Tender],
+    longest: usize,
+) -> anyhow::Result<Province> {
+    let (player, today) = (Player::new(services, None)?.signing_at_once(), services.rules.today());
+    let longest = earlier.as_ref().map_or(longest, |it| it.longest);
+    let plans = || (0..).zip(tenders).map(|(n, it)| (it, plan(n, it, longest, today)));
+    let payments = plans().flat_map(|(_, (script, _))| script.payments);
+    setup::write_accounting(&services.home, &Vec::from_iter(payments))?;
+    let (_, (first, _)) = plans().next().context("a province needs a project")?;
+    let mut province = earlier.unwrap_or(Province {
+        projects: 0,
+        longest,
+        transitions: 0,
+        seconds_to_build: 0.0,
+        next: Vec::new(),
+        opening: Turn::of(&first.scenes[0], ""),
+    });
+
+    let (start, progress) = (Instant::now(), progress_bar(tenders.len() - province.projects)?);
+    let one = async |(order, (tender, (script, next))): (usize, (_, (Script, Option<Scene>)))| {
+        let steps = script.scenes.len();
         let project = player.play(tender, script).await?;
         progress.inc(1);
         let next = next.map(|scene| Turn::of(&scene, project.as_str()));
-        anyhow::Ok(next.map(|turn| (order, (project, turn))))
+        anyhow::Ok((order, (steps, next.map(|turn| (project, turn)))))
     };
-    let played = stream::iter(plans.into_iter().enumerate()).map(one).buffer_unordered(AT_ONCE);
-    let mut next: Vec<_> = played.try_collect::<Vec<_>>().await?.into_iter().flatten().collect();
+    let new = stream::iter(plans().enumerate().skip(province.projects));
+    let played: BTreeMap<_, _> = new.map(one).buffer_unordered(AT_ONCE).try_collect().await?;
     progress.finish_and_clear();
-    next.sort_by_key(|(order, _)| *order);
-    Ok(Province {
-        projects: tenders.len(),
-        transitions,
-        seconds_to_build: start.elapsed().as_secs_f64(),
-        next: next.into_iter().map(|(_, next)| next).collect(),
-        opening: opening.ok_or_else(|| anyhow::anyhow!("a province needs a project"))?,
-    })
+    for (steps, next) in played.into_values() {
+        province.projects += 1;
+        province.transitions += steps;
+        province.next.extend(next);
+    }
+    province.seconds_to_build += start.elapsed().as_secs_f64();
+    Ok(province)
+}
+
+/// What is played of a project, and the scene that would come next.
+fn plan(index: usize, tender: &Tender, longest: usize, today: Date) -> (Script, Option<Scene>) {
+    let steps = if index == 0 { longest } else { STEPS };
+    let months = steps.saturating_sub(OPENING) as u32 / 2;
+    let months = if index % 4 == 3 { months - OPENING as u32 / 2 } else { months + 1 };
+    let mut script = script::of(tender, Depth::Whole { months }, today);
+    let rest = script.scenes.split_off(steps.clamp(OPENING, script.scenes.len()) / 2 * 2);
+    (script, rest.into_iter().next())
 }
 
 impl Turn {

@@ -38,9 +38,7 @@ pub async fn start(plan: &Plan, component: &'static [u8]) -> anyhow::Result<Daem
             matches!(plan.works, Works::Fictional) && home.path(Home::DEPLOYMENT).exists(),
             "a demo has already been run in {folder}. Name another folder, or remove that one"
         );
-        let settings = home.settings()?;
-        let chain = Chain::open(home, &settings).await?;
-        return Daemon::start(home.clone(), settings, chain, component).await;
+        return reopen(home, component).await;
     }
 
     home.create()?;
@@ -69,6 +67,12 @@ pub async fn start(plan: &Plan, component: &'static [u8]) -> anyhow::Result<Daem
         .id();
     services.desk.enact(tx, &signers.iter().map(|key| key.witness(tx)).collect::<Vec<_>>()).await?;
     Ok(daemon)
+}
+
+pub async fn reopen(home: &Home, component: &'static [u8]) -> anyhow::Result<Daemon> {
+    let settings = home.settings()?;
+    let chain = Chain::open(home, &settings).await?;
+    Daemon::start(home.clone(), settings, chain, component).await
 }
 
 /// Makes the keys of the cast and the committee, and writes the configuration that names them.

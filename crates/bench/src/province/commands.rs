@@ -6,7 +6,7 @@ use super::Running;
 use crate::{Timing, process::time};
 
 /// `ID` stands for the longest project, `URL` for the chain, and a word with a dot for a new file.
-const COMMANDS: [&str; 15] = [
+pub const AUDITOR: &[&str] = &[
     "verify --blockfrost URL",
     "verify ID --blockfrost URL",
     "replay --blockfrost URL",
@@ -18,16 +18,18 @@ const COMMANDS: [&str; 15] = [
     "export ocds --blockfrost URL --out ocds.json",
     "export oc4ids --blockfrost URL --out oc4ids.json",
     "report --blockfrost URL --out report.html",
-    "reconcile",
-    "backup backup.d",
-    "wallet",
-    "chat --as auditor --say help",
 ];
+pub const OPERATOR: &[&str] =
+    &["reconcile", "backup backup.d", "wallet", "chat --as auditor --say help"];
 
-pub async fn each(running: &Running, province: &Province) -> anyhow::Result<Vec<Timing>> {
+pub async fn each(
+    running: &Running,
+    province: &Province,
+    lines: &[&str],
+) -> anyhow::Result<Vec<Timing>> {
     let (folder, mut timings) = (tempfile::tempdir()?, Vec::new());
     let longest = province.next.first().map_or("", |(id, _)| id.as_str());
-    for line in COMMANDS {
+    for line in lines {
         let word = |word| match word {
             "ID" => longest,
             "URL" => &running.blockfrost,

@@ -9,13 +9,13 @@ use std::fs;
 
 use anyhow::{Context, ensure};
 use govexe_daemon::Home;
-use govexe_demo::province::{self, Province};
+use govexe_demo::province::Province;
 use serde::Serialize;
 
 use self::running::Running;
 use crate::{Timing, packs};
 
-/// What was built, so that a second run only takes the times.
+/// What was built, so that a second run adds only what it lacks.
 const BUILT: &str = "province.json";
 
 pub struct Options {
@@ -26,6 +26,20 @@ pub struct Options {
     pub waiting: usize,
     /// How often each quick thing is done.
     pub runs: usize,
+    pub parts: Vec<Part>,
+}
+
+/// What can be timed by itself.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Part {
+    Chat,
+    Pages,
+    Api,
+    /// `verify`, `replay`, the exports and the report.
+    Auditor,
+    /// `reconcile`, `backup` and `wallet`.
+    Operator,
+    Packs,
 }
 
 #[derive(Serialize)]
@@ -45,12 +59,22 @@ pub async fn run(
     ensure!(!province.next.is_empty(), "the province has no open project");
     let (running, start) = Running::start(home).await?;
     let mut timings = vec![start];
-    timings.extend(chat::questions(&running, &province, options.runs).await?);
-    timings.extend(chat::drafts(&running, &province, options.runs).await?);
-    timings.extend(pages::each(&running, &province, options.runs).await?);
-    timings.extend(running.api(&province, options.runs).await?);
-    timings.extend(commands::each(&running, &province).await?);
-    timings.extend(packs::verify_all(home, &running.blockfrost).await?);
+    for part in options.parts {
+        timings.extend(match part {
+            Part::Chat => {
+                let questions = chat::questions(&running, &province, options.runs).await?;
+                questions
+                    .into_iter()
+                    .chain(chat::drafts(&running, &province, options.runs).await?)
+                    .collect()
+            }
+            Part::Pages => pages::each(&running, &province, options.runs).await?,
+            Part::Api => running.api(&province, options.runs).await?,
+            Part::Auditor => commands::each(&running, &province, commands::AUDITOR).await?,
+            Part::Operator => commands::each(&running, &province, commands::OPERATOR).await?,
+            Part::Packs => packs::verify_all(home, &running.blockfrost).await?.into(),
+        });
+    }
     let running = match options.waiting {
         0 => running,
         count => {
@@ -72,16 +96,22 @@ async fn open(
     component: &'static [u8],
 ) -> anyhow::Result<Province> {
     let built = home.path(BUILT);
-    if built.exists() {
-        return serde_json::from_slice(&fs::read(&built)?)
-            .with_context(|| built.display().to_string());
-    }
-    ensure!(
-        fs::read_dir(home.root()).map_or(true, |mut entries| entries.next().is_none()),
-        "{} holds something other than a finished province. Name a new folder",
-        home.root().display()
-    );
-    let province = province::build(home, options.projects, options.longest, component).await?;
+    let earlier: Option<Province> = if built.exists() {
+        serde_json::from_slice(&fs::read(&built)?).with_context(|| built.display().to_string())?
+    } else {
+        ensure!(
+            fs::read_dir(home.root()).map_or(true, |mut entries| entries.next().is_none()),
+            "{} holds something other than a finished province. Name a new folder",
+            home.root().display()
+        );
+        None
+    };
+    let earlier = match earlier {
+        Some(province) if province.projects >= options.projects => return Ok(province),
+        smaller => smaller,
+    };
+    let province =
+        Province::grow(earlier, home, options.projects, options.longest, component).await?;
     fs::write(built, serde_json::to_vec(&province)?)?;
     Ok(province)
 }
