@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use govexe_daemon::recovery::{self, Backup, Copied};
+use govexe_daemon::recovery::{self, Backup};
+use govexe_store::Copied;
 
 use crate::{
     data::DataFolder,
@@ -22,19 +23,24 @@ pub struct Args {
 
 pub async fn run(Args { folder, data, format }: Args) -> anyhow::Result<Verdict> {
     let backup = recovery::back_up(&data.home(), &folder).await?;
-    format.print(&backup, |Backup { taken, copied }| {
+    format.print(&backup, |Backup { taken, copied, mended, damaged }| {
         format!(
-            "{} holds the database as of {:.0}, and the evidence. {}\n\
+            "{} holds the database as of {:.0}, and the evidence. {}{}{}\n\
              It has documents and personal data in it. The operator's key is not in it.",
             folder.display(),
             taken.0,
-            describe(copied)
+            describe(copied),
+            list("Was damaged in the backup, and is mended. Check its disk", mended),
+            list("Damaged in the backup, and the store has no sound copy", damaged),
         )
     })?;
-    Ok(Verdict::fine_if(backup.copied.altered.is_empty()))
+    Ok(Verdict::fine_if(backup.copied.altered.is_empty() && backup.damaged.is_empty()))
 }
 
 pub(super) fn describe(Copied { files, altered }: &Copied) -> String {
-    let altered = altered.iter().map(|place| format!("\nLeft out, because it is altered: {place}"));
-    format!("Files copied: {files}.{}", String::from_iter(altered))
+    format!("Files copied: {files}.{}", list("Left out, because it is altered", altered))
+}
+
+fn list(what: &str, places: &[String]) -> String {
+    places.iter().map(|place| format!("\n{what}: {place}")).collect()
 }

@@ -3,6 +3,7 @@
 use anyhow::ensure;
 use govexe_core::{ProjectId, text::printable};
 use govexe_daemon::{Client, Hold};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::{
@@ -43,13 +44,32 @@ pub async fn run(Args { project, clear, list, data, format }: Args) -> anyhow::R
         client.post::<()>(&format!("/holds/{project}/clearance"), &reason).await?;
         cleared = Some(project);
     } else if !list {
-        compared = client.post("/reconciliations", &project).await?;
+        compared = compare(&client, project.as_ref()).await?;
     }
     let mut holds: Vec<Hold> = client.get("/holds").await?;
     holds.retain(|hold| project.as_ref().is_none_or(|it| *it == hold.project));
     let reconciled = Reconciled { compared, cleared, holds };
     format.print(&reconciled, describe)?;
     Ok(Verdict::fine_if(reconciled.holds.is_empty()))
+}
+
+/// One project, or all of them a few at a time. Gives how many.
+async fn compare(client: &Client, project: Option<&ProjectId>) -> anyhow::Result<usize> {
+    if let Some(project) = project {
+        client.post::<()>(&format!("/reconciliations/{project}"), &()).await?;
+        return Ok(1);
+    }
+    let progress = ProgressBar::no_length()
+        .with_style(ProgressStyle::with_template("{pos} projects compared in {elapsed}")?);
+    let mut last = None;
+    loop {
+        let mut projects: Vec<ProjectId> = client.post("/reconciliations", &last).await?;
+        progress.inc(projects.len() as u64);
+        last = projects.pop();
+        if last.is_none() {
+            return Ok(progress.position() as usize);
+        }
+    }
 }
 
 fn describe(Reconciled { compared, cleared, holds }: &Reconciled) -> String {

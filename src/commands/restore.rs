@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use govexe_core::{Digest, ProjectId, text::printable};
 use govexe_daemon::{
     Hold,
-    recovery::{self, Backup, Recovered},
+    recovery::{self, Loaded, Restored},
 };
-use serde::Serialize;
 
 use crate::{
     COMPONENT,
@@ -34,13 +33,6 @@ pub struct Args {
     format: Format,
 }
 
-#[derive(Serialize)]
-struct Restored {
-    backup: Option<Backup>,
-    #[serde(flatten)]
-    recovered: Recovered,
-}
-
 pub async fn run(Args { backup, replace, store, data, format }: Args) -> anyhow::Result<Verdict> {
     let home = data.home();
     if let Some(copy) = store {
@@ -48,16 +40,15 @@ pub async fn run(Args { backup, replace, store, data, format }: Args) -> anyhow:
         format.print(&copied, super::backup::describe)?;
         return Ok(Verdict::fine_if(copied.altered.is_empty()));
     }
-    let (backup, recovered) =
+    let restored =
         recovery::restore(home, backup.as_deref(), replace, Digest::of(COMPONENT)).await?;
-    let restored = Restored { backup, recovered };
     format.print(&restored, describe)?;
-    Ok(Verdict::fine_if(restored.recovered.holds.is_empty()))
+    Ok(Verdict::fine_if(restored.holds.is_empty()))
 }
 
-fn describe(Restored { backup, recovered }: &Restored) -> String {
-    let Recovered { projects, steps, erasures, withdrawn, holds } = recovered;
-    let mut lines = Vec::from_iter(backup.iter().map(|Backup { taken, copied }| {
+fn describe(restored: &Restored) -> String {
+    let Restored { backup, projects, steps, erasures, withdrawn, holds } = restored;
+    let mut lines = Vec::from_iter(backup.iter().map(|Loaded { taken, copied }| {
         format!("Put back the backup of {:.0}. {}", taken.0, super::backup::describe(copied))
     }));
     lines.push(format!(

@@ -6,9 +6,9 @@ use anyhow::{Context, ensure};
 use govexe_cardano::{PublicKey, SigningKey};
 use govexe_daemon::{
     Client, Home,
-    api::admin::{Government, Subject},
+    api::admin::{Funds, Government, Subject},
 };
-use govexe_desk::{Ada, Change, Statement};
+use govexe_desk::{Ada, Change, Reserves};
 use serde_json::json;
 
 use crate::{
@@ -53,9 +53,9 @@ pub async fn run(Args { verb, data, format }: Args) -> anyhow::Result<Verdict> {
     let client = Client::of(&home)?;
     match verb {
         None => {
-            let statement: Statement = client.get("/wallet").await?;
-            format.print(&statement, describe)?;
-            Ok(Verdict::fine_if(statement.alerts.is_empty()))
+            let funds: Funds = client.get("/wallet").await?;
+            format.print(&funds, describe)?;
+            Ok(Verdict::fine_if(funds.wallet.alerts.is_empty()))
         }
         Some(Verb::Rotate { new_key, tabling }) => {
             let path = next_key(&home, new_key)?;
@@ -120,13 +120,14 @@ async fn finish_rotation(
     Ok(Verdict::Fine)
 }
 
-fn describe(it: &Statement) -> String {
+fn describe(Funds { wallet: it, projects }: &Funds) -> String {
+    let Reserves { reserves, funded_projects } = projects;
     let amounts = [
         ("Free", it.free, String::new()),
         ("Collateral", it.collateral, "a deposit that all drafts share".into()),
         ("Held", it.held, "for drafts and changes that wait for signatures".into()),
         ("Unusable", it.unusable, "in outputs that also hold tokens".into()),
-        ("Fee reserves", it.reserves, format!("in {} projects and blanks", it.funded_projects)),
+        ("Fee reserves", *reserves, format!("in {funded_projects} projects and blanks")),
         ("Spent this hour", it.spent_this_hour, format!("of a limit of {}", it.hourly_limit)),
     ];
     let mut lines = vec![format!("Address  {}\n", it.address)];

@@ -2,10 +2,12 @@
 
 use std::{fs, path::Path, process::Output};
 
-use govexe_core::Digest;
+use govexe_core::{Digest, stored::Key};
+use govexe_store::EvidenceStore;
 use serde_json::Value;
 
 use crate::{
+    minio::wait,
     papers::{act, act_saying},
     site::{CLOSED, OPEN, Site, assert_says, json, printed},
 };
@@ -67,15 +69,25 @@ impl Site {
     pub fn copies_of(&self, words: &str) -> Vec<String> {
         json(&self.run(&["backup", "search", "--json"]));
         let mut found = Vec::new();
-        search(&self.path("../search"), &words.to_lowercase(), &mut found);
+        search(&self.path("../search"), words, &mut found);
+        // Files of payloads are compressed.
+        let store = EvidenceStore::folder(&self.path("../search/store")).unwrap();
+        for key in wait(store.list(Key::PAYLOADS)).unwrap() {
+            let file = wait(store.read(&key)).unwrap().unwrap();
+            found.extend(holds(&file, words).then(|| store.place(&key)));
+        }
         found
     }
+}
+
+fn holds(file: &[u8], words: &str) -> bool {
+    String::from_utf8_lossy(file).to_lowercase().contains(&words.to_lowercase())
 }
 
 fn search(path: &Path, words: &str, found: &mut Vec<String>) {
     if path.is_dir() {
         fs::read_dir(path).unwrap().for_each(|it| search(&it.unwrap().path(), words, found));
-    } else if String::from_utf8_lossy(&fs::read(path).unwrap()).to_lowercase().contains(words) {
+    } else if holds(&fs::read(path).unwrap(), words) {
         found.push(path.display().to_string());
     }
 }
@@ -141,6 +153,56 @@ fn an_erased_document_is_gone_stays_gone_and_is_no_damage() {
     fs::copy(stored(&document), stored(&other)).unwrap();
     for command in ["verify", "reconcile"] {
         refused(&site.run(&[command]), &format!("{other} was deleted, not erased"));
+    }
+}
+
+#[test]
+fn a_restore_carries_out_a_signed_order_and_no_forged_one() {
+    let mut site = Site::running();
+    site.project_naming_someone();
+    let document = Digest::of(private_act().as_bytes()).to_string();
+    let file = format!("store/{}/{document}", &document[..2]);
+    let (stored, kept) = (site.path(&file), site.path(&format!("../backup/{file}")));
+    let read = |path: &Path| fs::read_to_string(path).unwrap();
+
+    // The very order, in its place in the store and in the database, with no signature.
+    let plan = json(&site.order(&["--document", &document]));
+    let hash = plan["hash"].as_str().unwrap();
+    let forged = serde_json::json!({ "order": plan["order"], "signatures": [] });
+    let forged = govexe_core::canonical_json(&forged).unwrap();
+    fs::create_dir(site.path("store/erasures")).unwrap();
+    fs::write(site.path(&format!("store/erasures/{hash}")), &forged).unwrap();
+    site.sql(format!("INSERT INTO erasures VALUES ('{hash}', '\\x{}')", hex::encode(forged)));
+
+    json(&site.run(&["backup", "backup", "--json"]));
+    let refill = site.run(&["restore", "--store", "backup/store"]);
+    assert_says(&printed(&refill), "void, since 0 of the committee signed it");
+    site.stop();
+    json(&site.run(&["restore", "backup", "--replace", "--json"]));
+    assert_eq!([read(&stored), read(&kept)], [private_act(), private_act()]);
+
+    site.start();
+    site.erase_the_name();
+    fs::remove_file(&stored).unwrap();
+    assert_eq!(json(&site.run(&["restore", "--store", "backup/store", "--json"]))["files"], 1);
+    assert_says(&read(&stored), "erased_by");
+}
+
+#[test]
+fn words_that_only_the_store_still_has_are_found() {
+    let site = Site::running();
+    site.project_naming_someone();
+    let found = || json(&site.order(&["--mentioning", NAME]))["order"]["sessions"].clone();
+    let sessions = found();
+    let filed = sessions.as_object().unwrap().iter().find(|(_, it)| !it["project"].is_null());
+    let (session, conversation) = filed.unwrap();
+    for loss in [
+        "UPDATE journal SET payload = '{}' WHERE session",
+        "DELETE FROM journal WHERE session",
+        "DELETE FROM sessions WHERE id",
+    ] {
+        assert!(site.sql(format!("{loss} = '{session}'")) > 0);
+        assert_eq!(found()[session]["payloads"], conversation["payloads"], "{loss}");
     }
 }
 

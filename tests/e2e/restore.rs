@@ -1,8 +1,10 @@
 //! A database that is lost, or put back to an earlier day, loses no history and revives nothing.
 
-use std::{fs, process::Command, time::Duration};
+use std::{fs, path::Path, process::Command, time::Duration};
 
+use govexe_core::stored::Key;
 use govexe_devnet::{Devnet, Options};
+use govexe_store::EvidenceStore;
 use serde_json::json;
 
 use crate::{
@@ -195,4 +197,46 @@ fn a_damaged_or_foreign_backup_changes_nothing() {
         site.sql("SELECT FROM continuity WHERE restored_at IS NULL AND state = 'running'"),
         1
     );
+}
+
+#[test]
+fn a_backup_mends_its_own_files_and_takes_no_damage_from_the_store() {
+    let site = Site::running();
+    json(&site.run(&["backup", "backup", "--json"]));
+    let keys = wait(EvidenceStore::folder(&site.path("store")).unwrap().list("")).unwrap();
+    let paths =
+        |key: &Key| ["store", "../backup/store"].map(|it| site.path(&format!("{it}/{key}")));
+    // Objects come first, and payloads last.
+    let (objects, payloads) = (keys.first_chunk().unwrap(), keys.last_chunk().unwrap());
+    let [object, lost] = objects.each_ref().map(paths);
+    let [said, forged] = payloads.each_ref().map(paths);
+    let damage = |path: &Path| {
+        let mut bytes = fs::read(path).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        fs::write(path, bytes).unwrap();
+    };
+    let back_up = |code| {
+        let output = site.run(&["backup", "backup", "--json"]);
+        assert_eq!(output.status.code(), Some(code), "{}", printed(&output));
+        let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+        ["mended", "altered", "damaged"].map(|list| report[list].as_array().unwrap().len())
+    };
+
+    for [_, copy] in [&object, &said] {
+        damage(copy);
+    }
+    assert_eq!(back_up(0), [2, 0, 0]);
+    for [original, copy] in [&object, &said] {
+        assert_eq!(fs::read(original).unwrap(), fs::read(copy).unwrap());
+    }
+
+    let sound = fs::read(&forged[1]).unwrap();
+    for path in [&forged[0], &lost[0], &lost[1]] {
+        damage(path);
+    }
+    assert_eq!(back_up(1), [0, 1, 1]);
+    assert_eq!(fs::read(&forged[1]).unwrap(), sound);
+    let told = printed(&site.run(&["backup", "backup"]));
+    assert_says(&told, &format!("no sound copy: backup/store/{}", objects[1]));
 }

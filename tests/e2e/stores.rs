@@ -11,7 +11,7 @@ use govexe_core::{
     journal::{Entry, EventKind},
     stored::{Key, Payload, Tombstone},
 };
-use govexe_store::{EvidenceError, EvidenceStore, Settings};
+use govexe_store::{Copied, EvidenceError, EvidenceStore, Settings};
 use tempfile::TempDir;
 
 use crate::{
@@ -59,7 +59,8 @@ async fn conforms(store: EvidenceStore) {
     assert_says(&altered, &format!("{honest} has been altered"));
     let folder = TempDir::new().unwrap();
     let copy = EvidenceStore::folder(folder.path()).unwrap();
-    assert_eq!(copy.fill_from(&store).await.unwrap(), (4, vec![store.place(&Key::Object(honest))]));
+    let copied = Copied { files: 4, altered: vec![store.place(&Key::Object(honest))] };
+    assert_eq!(copy.fill_from(&store).await.unwrap(), copied);
     store.put("100 pesos").await.unwrap();
     assert_eq!(store.get(honest).await.unwrap(), "100 pesos");
 
@@ -80,7 +81,7 @@ async fn conforms(store: EvidenceStore) {
     assert_eq!(store.payloads(&entries[..2]).await.unwrap(), left[..2]);
 
     store.erase(hashes[0], tombstone).await.unwrap();
-    assert_eq!(store.fill_from(&copy).await.unwrap().0, 0);
+    assert_eq!(store.fill_from(&copy).await.unwrap().files, 0);
     for outcome in [store.put("decree").await.map(drop), store.get(hashes[0]).await.map(drop)] {
         let order = tombstone.erased_by;
         assert!(matches!(outcome, Err(EvidenceError::Erased { order: it, .. }) if it == order));

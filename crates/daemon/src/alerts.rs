@@ -30,7 +30,7 @@ pub(crate) async fn watch_the_chain(services: Arc<Services>) {
     loop {
         let height = services.index.tip().map_or(0, |tip| tip.height as i64);
         if height != seen {
-            match flag_strays(&services, seen.min(height) - OVERLAP).await {
+            match flag_strays(&services, height).await {
                 Ok(()) => seen = height,
                 Err(error) => tracing::warn!("flags on the chain are delayed: {error:#}"),
             }
@@ -39,15 +39,20 @@ pub(crate) async fn watch_the_chain(services: Arc<Services>) {
     }
 }
 
-/// A restored database has forgotten what it sent, so steps from before then are left to `verify`.
-async fn flag_strays(services: &Services, above: i64) -> anyhow::Result<()> {
+/// Those since the last look, by whichever replica. A restored database has forgotten what it
+/// sent, so steps from before then are left to `verify`.
+async fn flag_strays(services: &Services, height: i64) -> anyhow::Result<()> {
     let strays: Vec<(types::Text<ProjectId>, types::Text<TxHash>)> = sqlx::query_as(
-        "SELECT token, tx FROM transactions JOIN outputs USING (tx)
-         WHERE height > $1 AND kind = 'transition'
-           AND NOT EXISTS (SELECT FROM submissions WHERE tx = transactions.tx)
+        // The offsets keep each a look-up by key, in a plan made while the tables were small too.
+        "SELECT token, tx FROM transactions,
+              LATERAL (SELECT token FROM outputs
+                       WHERE tx = transactions.tx AND kind = 'transition' OFFSET 0) AS step
+         WHERE height > (SELECT least(flagged_height, $1) - $2 FROM continuity)
+           AND NOT EXISTS (SELECT FROM submissions WHERE tx = transactions.tx OFFSET 0)
            AND NOT EXISTS (SELECT FROM continuity WHERE restored_at >= time)",
     )
-    .bind(above)
+    .bind(height)
+    .bind(OVERLAP)
     .fetch_all(&services.pool)
     .await?;
     for (types::Text(project), types::Text(tx)) in strays {
@@ -68,5 +73,7 @@ async fn flag_strays(services: &Services, above: i64) -> anyhow::Result<()> {
         let card = Card { blocks: vec![Block::Title(title), Block::Line(seen)], ..Card::default() };
         services.outbox.alert(&format!("stray {tx}"), recipients(services).await?, &card).await?;
     }
+    let note = sqlx::query("UPDATE continuity SET flagged_height = $1");
+    note.bind(height).execute(&services.pool).await?;
     Ok(())
 }

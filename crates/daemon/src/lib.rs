@@ -16,6 +16,7 @@ pub mod doctor;
 pub mod erasure;
 mod evidence;
 mod gate;
+mod governance;
 mod handoff;
 mod home;
 mod host;

@@ -20,8 +20,8 @@ use tokio::sync::watch;
 use crate::{
     Home, Settings,
     adapters::{self, Adapters},
-    api::admin::Outlook,
     chat::{Outbox, Platforms},
+    monitor::Outlook,
     records::Records,
     rules::Rules,
     web::Web,

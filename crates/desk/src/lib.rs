@@ -34,7 +34,7 @@ pub use founding::{Founding, deploy, settled_block};
 pub use governance::{Consequences, Proposal};
 pub use notices::Posted;
 pub use settings::{Settings, SettingsError};
-pub use wallet::{Alert, Pending, Statement};
+pub use wallet::{Alert, Pending, Reserves, Statement};
 
 use terms::Terms;
 

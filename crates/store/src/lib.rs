@@ -6,6 +6,8 @@ mod database;
 mod evidence;
 mod replica;
 
-pub use database::{Database, DatabaseError, Dump, DumpError, scratch_database};
-pub use evidence::{Credentials, EvidenceError, EvidenceStore, Settings, SettingsError};
+pub use database::{Database, DatabaseError, Dump, DumpError, plan_afresh, scratch_database};
+pub use evidence::{
+    Copied, Credentials, EvidenceError, EvidenceStore, Mirror, Settings, SettingsError,
+};
 pub use replica::{Bell, Listener, Replica, Tenure};

@@ -9,7 +9,7 @@ use super::rig::{LATER_MIGRATION, Outside, Peer, refused};
 use crate::{
     minio::Minio,
     operator::enact,
-    site::{Site, assert_says, eventually, printed},
+    site::{OPEN, Site, assert_says, eventually, printed},
 };
 
 struct Examination(Vec<Value>);
@@ -136,6 +136,25 @@ fn it_names_each_fault_of_the_folder_the_database_and_the_chain() {
         .finds("database", "failed", "the URL in `database_url_file`")
         .finds("node", "failed", "Check that it is up")
         .finds("operator's key", "failed", "from your backup");
+}
+
+#[test]
+fn the_operator_is_told_of_news_for_an_official_who_has_no_chat_account() {
+    let mut site = Site::running();
+    site.sql("UPDATE posts SET delivered = true");
+    site.say("procurement", &format!("award {}", *OPEN)).drafted();
+    Examination::of(&site).finds("chat accounts", "skipped", "in the terminal");
+    let unread = "SELECT FROM posts WHERE NOT delivered AND recipient = 'executive'";
+    eventually("the other signer's card", || (site.sql(unread) > 0).then_some(()));
+    site.stop();
+    site.edit("govexe.toml", |text| format!("terminal_chat = false\n{text}"));
+    site.start();
+    assert_says(&site.hears("operator", "who have no chat account"), "executive");
+    Examination::of(&site).finds("chat accounts", "warning", "executive");
+
+    site.sql("UPDATE posts SET delivered = true WHERE recipient <> 'executive'");
+    assert!(site.run(&["identity", "bind", "executive", "slack:U0FICTION"]).status.success());
+    Examination::of(&site).finds("chat accounts", "ok", "no news waits");
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! The routes of the operator's commands: the registry, publications, the wallet and the doctor.
 
-mod alerts;
-
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{anyhow, ensure};
@@ -12,10 +10,8 @@ use axum::{
 use govexe_cardano::{Book, Witness};
 use govexe_config::{Configuration, Folder, Level, Problem};
 use govexe_core::{Digest, KeyHash, Role, Timestamp, TxHash, rules::Registry};
-use govexe_desk::{Ada, Change, Edit, Proposal, Statement};
+use govexe_desk::{Ada, Change, Edit, Proposal, Reserves, Statement};
 use serde::{Deserialize, Serialize};
-
-pub(crate) use alerts::{Outlook, keep_watch};
 
 use super::{Answer, Shared};
 use crate::{
@@ -57,13 +53,21 @@ pub struct Enactment {
     pub witnesses: Vec<Witness>,
 }
 
+#[derive(Serialize, Deserialize)]
+pub struct Funds {
+    #[serde(flatten)]
+    pub wallet: Statement,
+    #[serde(flatten)]
+    pub projects: Reserves,
+}
+
 pub(super) fn routes() -> Router<Arc<Services>> {
     Router::new()
         .route("/doctor", get(examine))
         .route("/government", get(government))
         .route("/government/proposals", post(propose))
         .route("/government/enactments", post(enact))
-        .route("/wallet", get(statement))
+        .route("/wallet", get(funds))
         .route("/wallet/handover", post(hand_over_funds))
 }
 
@@ -137,8 +141,9 @@ async fn enact(services: Shared, Json(enactment): Json<Enactment>) -> Answer<()>
     Ok(Json(services.desk.enact(enactment.tx, &enactment.witnesses).await?))
 }
 
-async fn statement(services: Shared) -> Answer<Statement> {
-    Ok(Json(services.desk.statement().await?))
+async fn funds(services: Shared) -> Answer<Funds> {
+    let (wallet, projects) = tokio::try_join!(services.desk.statement(), services.desk.reserves())?;
+    Ok(Json(Funds { wallet, projects }))
 }
 
 async fn hand_over_funds(services: Shared) -> Answer<Ada> {

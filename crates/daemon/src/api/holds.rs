@@ -13,28 +13,38 @@ use govexe_core::ProjectId;
 use super::{Answer, Shared};
 use crate::{
     Services,
-    reconcile::{self, Hold},
+    reconcile::{self, Hold, batches},
 };
+
+/// Some seconds' work, so that no proxy or tunnel takes a request for dead.
+const PROJECTS_TO_A_REQUEST: i64 = 100;
 
 pub(super) fn routes() -> Router<Arc<Services>> {
     Router::new()
-        .route("/reconciliations", post(reconcile_now))
+        .route("/reconciliations", post(reconcile_next))
+        .route("/reconciliations/{project}", post(reconcile_one))
         .route("/holds", get(holds))
         .route("/holds/{project}/clearance", post(clear))
 }
 
-/// Of one project or of all. Gives how many it compared.
-async fn reconcile_now(services: Shared, Json(project): Json<Option<ProjectId>>) -> Answer<usize> {
+/// Compares the next few projects, and gives them. With none, all have been compared.
+async fn reconcile_next(
+    services: Shared,
+    Json(last): Json<Option<ProjectId>>,
+) -> Answer<Vec<ProjectId>> {
     services.index.level().await?;
-    let mut projects = reconcile::projects(&services).await?;
-    if let Some(wanted) = project {
-        projects.retain(|it| *it == wanted);
-        projects.first().with_context(|| format!("there is no project {wanted}"))?;
-    }
-    for project in &projects {
-        reconcile::reconcile(&services, project).await?;
-    }
-    Ok(Json(projects.len()))
+    let batches = batches::after(&services.pool, last.as_ref(), PROJECTS_TO_A_REQUEST).await?;
+    let projects = batches.concat();
+    reconcile::now(&services, batches).await?;
+    Ok(Json(projects))
+}
+
+async fn reconcile_one(services: Shared, Path(project): Path<ProjectId>) -> Answer<()> {
+    services.index.level().await?;
+    let exists = "SELECT FROM outputs WHERE token = $1 AND kind = 'transition' LIMIT 1";
+    let step = sqlx::query(exists).bind(project.as_str()).fetch_optional(&services.pool).await?;
+    step.with_context(|| format!("there is no project {project}"))?;
+    Ok(Json(reconcile::now(&services, vec![vec![project]]).await?))
 }
 
 async fn holds(services: Shared) -> Answer<Vec<Hold>> {

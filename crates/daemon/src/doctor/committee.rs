@@ -4,27 +4,19 @@
 
 use std::collections::BTreeMap;
 
-use govexe_cardano::Transaction;
 use govexe_core::{KeyHash, Timestamp, rules::Committee};
-use sqlx::{PgPool, types::Json};
+use sqlx::PgPool;
 
 use super::Finding;
+use crate::governance;
 
 const YEAR_HOURS: i64 = 365 * 24;
 
 /// The last time that each key signed a change to the registry or the book.
 pub(crate) async fn last_proofs(pool: &PgPool) -> anyhow::Result<BTreeMap<KeyHash, Timestamp>> {
-    let changes: Vec<(Json<Timestamp>, Vec<u8>)> = sqlx::query_as(
-        "SELECT to_jsonb(time), cbor FROM transactions
-         WHERE tx IN (SELECT tx FROM outputs WHERE kind = 'governance') ORDER BY ordinal",
-    )
-    .fetch_all(pool)
-    .await?;
     let mut proofs = BTreeMap::new();
-    for (Json(time), cbor) in changes {
-        proofs.extend(
-            Transaction::from_bytes(cbor)?.required_signers().iter().map(|key| (*key, time)),
-        );
+    for (time, change) in governance::changes(pool).await? {
+        proofs.extend(change.required_signers().iter().map(|key| (*key, time)));
     }
     Ok(proofs)
 }

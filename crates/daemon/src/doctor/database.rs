@@ -6,9 +6,12 @@ use govexe_store::{Database, DatabaseError};
 use sqlx::PgPool;
 
 use super::{Finding, Report, chain::Patient, in_time};
+use crate::reconcile;
 
 /// The gate distrusts an index that is two minutes behind.
 const MAX_LAG_MINUTES: i64 = 2;
+/// A lost store holds every project.
+const NAMED: usize = 10;
 
 /// Gives the database only if its schema is this release's.
 pub(super) async fn examine(patient: &Patient<'_>, report: &mut Report) -> Option<Database> {
@@ -53,9 +56,13 @@ async fn transactions(pool: &PgPool) -> anyhow::Result<Finding> {
 }
 
 async fn holds(pool: &PgPool) -> anyhow::Result<Finding> {
-    let held = "SELECT DISTINCT project FROM mismatches WHERE cleared_at IS NULL ORDER BY project";
-    let held: Vec<String> = sqlx::query_scalar(held).fetch_all(pool).await?;
-    ensure!(held.is_empty(), "on hold: {}. `govexe reconcile` says why", held.join(", "));
+    let held = reconcile::holds(pool).await?;
+    let named = Vec::from_iter(held.iter().take(NAMED).map(|it| it.project.as_str())).join(", ");
+    ensure!(
+        held.is_empty(),
+        "{} on hold, such as {named}. `govexe reconcile --list` says why",
+        held.len()
+    );
     Ok(Finding::Fine("no project is on hold".into()))
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod committee;
 mod database;
 pub(crate) mod fork;
 mod peers;
+pub(crate) mod unbound;
 
 use std::{fmt::Display, time::Duration};
 
@@ -76,6 +77,9 @@ pub async fn examine(home: &Home, component: Digest) -> anyhow::Result<Vec<Check
             .await;
     }
     if let Some(database) = database {
+        if let Some(folder) = &folder {
+            report.add("chat accounts", unbound::examine(database.pool(), &settings, folder).await);
+        }
         database.close().await;
     }
     drop(patient);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{bail, ensure};
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, TryStreamExt};
 use govexe_audit::{Citation, erasure::Order};
 use govexe_core::{Digest, ProjectId, SessionId, TxHash, evidence::Manifest};
 use govexe_store::EvidenceError;
@@ -12,7 +12,7 @@ use serde_json::Value;
 use sqlx::types::Text;
 
 use super::search::{Found, mentions, plain, search};
-use crate::Services;
+use crate::{Services, reconcile::batches};
 
 /// Fewer would match nearly every conversation.
 const MIN_LETTERS: usize = 4;
@@ -169,22 +169,21 @@ async fn citations(
     files: &BTreeSet<Digest>,
 ) -> anyhow::Result<BTreeMap<Digest, Vec<Citation>>> {
     type Step = (Text<ProjectId>, i32, Text<TxHash>, Text<Digest>);
-    let steps: Vec<Step> = sqlx::query_as(
-        "SELECT project, position, tx, evidence FROM transitions WHERE $1 ORDER BY project, position",
-    )
-    .bind(!files.is_empty())
-    .fetch_all(&services.pool)
-    .await?;
-    let read = |step: Step| async move {
-        match services.store.get(step.3.0).await {
-            Err(outage) if outage.is_outage() => Err(outage),
-            file => {
-                Ok((step, file.ok().and_then(|it| serde_json::from_slice::<Manifest>(&it).ok())))
-            }
-        }
+    let steps = sqlx::query_as::<_, Step>(
+        "SELECT token, position, tx, state ->> 'evidence' FROM outputs
+         WHERE $1 AND kind = 'transition' ORDER BY token, position",
+    );
+    let steps = steps.bind(!files.is_empty()).fetch(&services.pool);
+    let read = |step: sqlx::Result<Step>| async move {
+        let step = step?;
+        let manifest = match services.store.get(step.3.0).await {
+            Err(outage) if outage.is_outage() => return Err(outage.into()),
+            file => file.ok().and_then(|it| serde_json::from_slice::<Manifest>(&it).ok()),
+        };
+        anyhow::Ok((step, manifest))
     };
     let mut cited = BTreeMap::from_iter(files.iter().map(|file| (*file, Vec::new())));
-    let mut manifests = stream::iter(steps).map(read).buffered(AT_ONCE);
+    let mut manifests = steps.map(read).buffered(AT_ONCE);
     while let Some(((Text(project), step, Text(tx), _), manifest)) = manifests.try_next().await? {
         for entry in manifest.into_iter().flat_map(|it| it.entries) {
             let (project, step, label) = (project.clone(), step as usize, entry.label);
@@ -196,7 +195,7 @@ async fn citations(
 
 async fn kept_in(services: &Services, words: &str) -> anyhow::Result<Vec<String>> {
     let mut steps = Vec::new();
-    for project in crate::reconcile::projects(services).await? {
+    for project in batches::all(&services.pool).await?.concat() {
         let anchored = services.records.of(&project).await?;
         for (number, step) in (1..).zip(anchored.steps.iter().filter(|it| it.state.id == project)) {
             if mentions(&serde_json::to_value((&step.record, &step.annex))?, words) {

@@ -13,10 +13,11 @@ use govexe_core::{
     text::fold,
 };
 use govexe_harness::journal;
+use govexe_store::EvidenceStore;
 use govexe_tools::chat::Attachment;
 use serde::Deserialize;
 use serde_json::Value;
-use sqlx::types::Text;
+use sqlx::{PgPool, types::Text};
 
 use super::Request;
 use crate::Services;
@@ -34,61 +35,126 @@ pub(super) struct Found {
     pub has_enclosures: bool,
 }
 
-pub(super) async fn search(services: &Services, wanted: &Request) -> anyhow::Result<Found> {
-    let Services { pool, store, .. } = services;
-    let mut found = Found::default();
+/// A payload that has not been erased.
+struct Said {
+    hash: Digest,
+    text: String,
+}
 
-    let sessions: Vec<Text<SessionId>> =
-        sqlx::query_scalar("SELECT id FROM sessions").fetch_all(pool).await?;
-    let read = |Text(id)| async move { journal::read(pool, &id).await.map(|it| Some((id, it?))) };
-    let mut journals = stream::iter(sessions).map(read).buffer_unordered(AT_ONCE);
-    while let Some(journal) = journals.try_next().await? {
-        let Some((session, recorded)) = journal else { continue };
-        let said = recorded.steps.into_iter().filter(|it| it.erasure().is_none());
-        if let Some(conversation) = found.look(wanted, &session, said.map(|it| it.payload)) {
-            conversation.project = recorded.project;
-            found.open.extend((!recorded.closed).then_some(session));
-        }
+impl Said {
+    fn new(text: String) -> Self {
+        Self { hash: Digest::of(text.as_bytes()), text }
     }
 
-    // After a restore the store has sessions that the database has not.
-    let read = |key| async move { store.read_payloads(&key).await.map(|file| (key, file)) };
-    let mut files =
-        stream::iter(store.list(Key::PAYLOADS).await?).map(read).buffer_unordered(AT_ONCE);
-    while let Some(file) = files.try_next().await? {
-        let (Key::Payloads { session, .. }, Some(file)) = file else { continue };
-        let said = |payload| if let Payload::Said(said) = payload { Some(said) } else { None };
-        found.look(wanted, &session, file.payloads.into_iter().filter_map(said));
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap_or_default()
+    }
+}
+
+pub(super) async fn search(services: &Services, wanted: &Request) -> anyhow::Result<Found> {
+    let mut found = Found::default();
+    let incomplete = found.search_database(&services.pool, wanted).await?;
+    for shelf in EvidenceStore::payload_shelves() {
+        found.search_shelf(services, &shelf, &incomplete, wanted).await?;
     }
     Ok(found)
 }
 
 impl Found {
+    /// Gives the sessions with a payload that is erased or damaged there.
+    async fn search_database(
+        &mut self,
+        pool: &PgPool,
+        wanted: &Request,
+    ) -> anyhow::Result<BTreeSet<SessionId>> {
+        let read = |id: sqlx::Result<Text<SessionId>>| async move {
+            let Text(id) = id?;
+            anyhow::Ok((journal::read(pool, &id).await?, id))
+        };
+        let sessions = sqlx::query_scalar("SELECT id FROM sessions").fetch(pool);
+        let mut journals = sessions.map(read).buffer_unordered(AT_ONCE);
+        let mut incomplete = BTreeSet::new();
+        while let Some((recorded, session)) = journals.try_next().await? {
+            let Some(recorded) = recorded else { continue };
+            let entered = Vec::from_iter(recorded.steps.iter().map(|it| it.entry.payload));
+            let kept = recorded.steps.into_iter().filter(|it| it.erasure().is_none());
+            let said = Vec::from_iter(kept.map(|it| Said::new(it.payload)));
+            if !said.iter().map(|it| it.hash).eq(entered) {
+                incomplete.insert(session.clone());
+            }
+            if let Some(conversation) = self.look(wanted, &session, &said) {
+                conversation.project = recorded.project;
+                self.open.extend((!recorded.closed).then_some(session));
+            }
+        }
+        Ok(incomplete)
+    }
+
+    /// After a restore the store has sessions, or the ends of some, that the database has not. The
+    /// files of one that the database has to its end would only repeat it.
+    async fn search_shelf(
+        &mut self,
+        Services { pool, store, .. }: &Services,
+        shelf: &str,
+        incomplete: &BTreeSet<SessionId>,
+        wanted: &Request,
+    ) -> anyhow::Result<()> {
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        for key in store.list(shelf).await? {
+            if let Key::Payloads { session, .. } = &key {
+                files.entry(session.clone()).or_default().push(key);
+            }
+        }
+        let whole: Vec<Text<SessionId>> = sqlx::query_scalar(
+            "SELECT id FROM unnest($1::text[]) AS listed (id)
+             WHERE (SELECT head = (SELECT hash FROM journal WHERE session = listed.id
+                                   ORDER BY position DESC LIMIT 1)
+                    FROM sessions WHERE id = listed.id)",
+        )
+        .bind(Vec::from_iter(files.keys().map(SessionId::as_str)))
+        .fetch_all(pool)
+        .await?;
+        for Text(session) in whole.iter().filter(|it| !incomplete.contains(&it.0)) {
+            files.remove(session);
+        }
+
+        let read = |key: Key| async move { store.read_payloads(&key).await.map(|it| (key, it)) };
+        let keys = Vec::from_iter(files.into_values().flatten());
+        let mut files = stream::iter(keys).map(read).buffer_unordered(AT_ONCE);
+        while let Some(file) = files.try_next().await? {
+            let (Key::Payloads { session, .. }, Some(file)) = file else { continue };
+            let said = |it| if let Payload::Said(text) = it { Some(Said::new(text)) } else { None };
+            let said = Vec::from_iter(file.payloads.into_iter().filter_map(said));
+            self.look(wanted, &session, &said);
+        }
+        Ok(())
+    }
+
     /// Takes what is wanted of one session, if anything is.
     fn look(
         &mut self,
         wanted: &Request,
         session: &SessionId,
-        said: impl Iterator<Item = String>,
+        said: &[Said],
     ) -> Option<&mut Conversation> {
-        let parsed = |text: String| {
-            (Digest::of(text.as_bytes()), serde_json::from_str(&text).unwrap_or_default())
-        };
-        let said: Vec<(Digest, Value)> = said.map(parsed).collect();
         // Once the agent has a document or some words, any later step may repeat them, in any shape.
         let words = wanted.mentioning.as_deref().map(plain);
-        let begins = |(_, payload): &(_, Value)| {
+        let documents = Vec::from_iter(wanted.documents.iter().map(Digest::to_string));
+        let begins = |said: &Said| {
+            // Most do not have the hash anywhere, and need no parsing.
+            let may_have_a_file = documents.iter().any(|hash| said.text.contains(hash));
             wanted.sessions.contains(session)
-                || files_in(payload).any(|file| wanted.documents.contains(&file))
-                || words.as_ref().is_some_and(|words| mentions(payload, words))
+                || may_have_a_file
+                    && files_in(&said.json()).any(|it| wanted.documents.contains(&it))
+                || words.as_ref().is_some_and(|words| mentions(&said.json(), words))
         };
         let from = said.iter().position(begins).unwrap_or(usize::MAX);
         let taken = (said.iter().enumerate())
-            .filter(|(position, (hash, _))| *position >= from || wanted.payloads.contains(hash));
-        let taken = Vec::from_iter(taken.map(|(_, (hash, _))| *hash));
+            .filter(|(position, it)| *position >= from || wanted.payloads.contains(&it.hash));
+        let taken = Vec::from_iter(taken.map(|(_, it)| it.hash));
         taken.first()?;
 
-        for (_, payload) in &said {
+        for payload in said.iter().map(Said::json) {
             let enclosed = attachments(&payload["event"]["read"]);
             self.has_enclosures |= !enclosed.is_empty();
             let sent = attachments(&payload["event"]).into_iter().chain(enclosed);
@@ -115,6 +181,8 @@ fn attachments(holder: &Value) -> Vec<Attachment> {
 /// `words` are [`plain`] already.
 pub(super) fn mentions(value: &Value, words: &str) -> bool {
     match value {
+        // Folding can lengthen a text, but not one in ASCII.
+        Value::String(text) if text.len() < words.len() && text.is_ascii() => false,
         Value::String(text) => plain(text).contains(words),
         Value::Array(items) => items.iter().any(|it| mentions(it, words)),
         Value::Object(fields) => fields.values().any(|it| mentions(it, words)),

@@ -2,6 +2,7 @@
 //!
 //! They have an address of their own and need no token, since they give only counts and states.
 
+mod attention;
 mod gauges;
 
 use std::{sync::Arc, time::Duration};
@@ -17,6 +18,7 @@ use axum::{
 use govexe_telemetry::{Scrape, Settings};
 use tokio::{net::TcpListener, sync::watch, time::timeout};
 
+pub(crate) use self::attention::{Outlook, keep_watch};
 use crate::Services;
 
 /// Within the time that a probe or a scrape is usually given.

@@ -57,6 +57,15 @@ pub(super) async fn record(
     .await
 }
 
+/// Nothing is wrong with these now. A hold stays until it is cleared.
+pub(super) async fn record_agreement(pool: &PgPool, projects: &[ProjectId]) -> sqlx::Result<()> {
+    sqlx::query("UPDATE mismatches SET persists = false WHERE project = ANY ($1) AND persists")
+        .bind(Vec::from_iter(projects.iter().map(ProjectId::as_str)))
+        .execute(pool)
+        .await
+        .map(drop)
+}
+
 /// Whether the project was on hold.
 pub(crate) async fn clear(pool: &PgPool, project: &ProjectId, reason: &str) -> sqlx::Result<bool> {
     let cleared = sqlx::query(

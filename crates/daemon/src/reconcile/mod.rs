@@ -1,22 +1,27 @@
 //! Reconciliation: a project whose index, journals or evidence differ from the chain is put on hold.
 
+pub(crate) mod batches;
 mod compare;
 mod holds;
+mod journals;
 
-use std::{net::SocketAddr, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, net::SocketAddr, slice, sync::Arc, time::Duration};
 
+use futures::{StreamExt, TryStreamExt, stream};
 use govexe_core::{ProjectId, Text, text::printable};
 use govexe_tools::chat::{Block, Card};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep};
 
-pub(crate) use self::compare::verified;
+use self::batches::Batch;
 pub use self::holds::Hold;
 pub(crate) use self::holds::{Held, clear, holds, is_held};
 use crate::{Services, chat::OPERATOR};
 
 /// The most mismatches that an alert spells out.
 const TOLD: usize = 5;
+/// One is verified, on every core, while the other's rows are read.
+const BATCHES_AT_ONCE: usize = 2;
 
 /// The `[audit]` table.
 #[derive(Debug, Clone, Deserialize)]
@@ -52,31 +57,49 @@ pub(crate) async fn in_the_background(services: Arc<Services>) {
 /// Rests as long as it works, so that officials never wait for it.
 async fn sweep(services: &Services) -> anyhow::Result<()> {
     services.index.level().await?;
-    let mut outcome = crate::erasure::enforce(services).await.map(drop);
-    for project in projects(services).await? {
+    let mut outcome = crate::erasure::enforce(services).await;
+    for batch in batches::all(&services.pool).await? {
         let started = Instant::now();
-        outcome = outcome.and(reconcile(services, &project).await);
+        outcome = outcome.and(together(services, &batch).await);
         sleep(started.elapsed()).await;
     }
     outcome
 }
 
-/// Reads no state, so that a damaged row cannot hide the other projects.
-pub(crate) async fn projects(services: &Services) -> sqlx::Result<Vec<ProjectId>> {
-    let ids: Vec<sqlx::types::Text<ProjectId>> = sqlx::query_scalar(
-        "SELECT DISTINCT token FROM outputs WHERE kind = 'transition' ORDER BY 1",
-    )
-    .fetch_all(&services.pool)
-    .await?;
-    Ok(ids.into_iter().map(|id| id.0).collect())
+/// At full speed, for someone who waits.
+pub(crate) async fn now(services: &Services, batches: Vec<Batch>) -> anyhow::Result<()> {
+    let reconcile = |batch: Batch| async move { together(services, &batch).await };
+    let mut outcomes = stream::iter(batches).map(reconcile).buffer_unordered(BATCHES_AT_ONCE);
+    while outcomes.try_next().await?.is_some() {}
+    Ok(())
 }
 
-pub(crate) async fn reconcile(services: &Services, project: &ProjectId) -> anyhow::Result<()> {
-    let mut problems = compare::mismatches(services, project).await?;
+/// Nearly always they all agree. If not, each is looked at alone.
+async fn together(services: &Services, batch: &[ProjectId]) -> anyhow::Result<()> {
+    if batch.len() > 1 {
+        match compare::mismatches(services, batch).await {
+            Ok(problems) if problems.is_empty() => {
+                return Ok(holds::record_agreement(&services.pool, batch).await?);
+            }
+            Ok(_) => {}
+            // A store that is down takes seconds to fail, and would do so for each of them.
+            Err(_) => services.store.ping().await?,
+        }
+    }
+    let mut outcome = Ok(());
+    for project in batch {
+        outcome = outcome.and(alone(services, project).await);
+    }
+    outcome
+}
+
+async fn alone(services: &Services, project: &ProjectId) -> anyhow::Result<()> {
+    let mut problems = compare::mismatches(services, slice::from_ref(project)).await?;
     if !problems.is_empty() {
         // A block that arrives or is abandoned in mid-comparison looks like a mismatch, once.
         services.index.level().await?;
-        let again = compare::mismatches(services, project).await?;
+        let again = compare::mismatches(services, slice::from_ref(project)).await?;
+        let again = BTreeSet::from_iter(again);
         problems.retain(|problem| again.contains(problem));
     }
     let new = holds::record(&services.pool, project, &problems).await?;

@@ -54,8 +54,10 @@ pub(crate) async fn mark_at_once(services: &Services) {
 /// index has read. This shows a restore even if the store went back too.
 pub(super) async fn chain_is_ahead(services: &Services) -> anyhow::Result<bool> {
     let unknown: Vec<Vec<u8>> = sqlx::query_scalar(
-        "SELECT cbor FROM transitions WHERE height > (SELECT height FROM continuity)
-           AND NOT EXISTS (SELECT FROM submissions WHERE tx = transitions.tx)
+        // The offsets keep each a look-up by key, so that a start reads only the latest blocks.
+        "SELECT cbor FROM transactions WHERE height > (SELECT height FROM continuity)
+           AND NOT EXISTS (SELECT FROM submissions WHERE tx = transactions.tx OFFSET 0)
+           AND EXISTS (SELECT FROM outputs WHERE tx = transactions.tx AND kind = 'transition' OFFSET 0)
          ORDER BY height DESC LIMIT 100",
     )
     .fetch_all(&services.pool)

@@ -5,36 +5,27 @@
 
 mod backup;
 mod continuity;
+mod recheck;
+mod restore;
 mod spending;
 
 use std::time::Duration;
 
 use anyhow::Context;
-use futures::{TryStreamExt, stream};
-use govexe_core::{ProjectId, Text, Timestamp};
+use govexe_core::{Text, Timestamp};
 use govexe_harness::journal;
 use govexe_tools::chat::{Block, Card};
-use serde::Serialize;
 use sqlx::types::Json;
 
-pub use self::backup::{Backup, Copied, back_up, refill, restore};
 pub(crate) use self::continuity::{mark_at_once, watch};
-use crate::{Hold, Services, chat::OPERATOR, erasure, reconcile};
+pub use self::{
+    backup::{Backup, back_up},
+    restore::{Loaded, Restored, refill, restore},
+};
+use crate::{Services, chat::OPERATOR, erasure, reconcile};
 
-const RECONCILED_AT_ONCE: usize = 4;
 /// How often the log says that the index is still being read.
 const PROGRESS: Duration = Duration::from_secs(30);
-
-/// Where things stand after a restore.
-#[derive(Debug, Serialize)]
-pub struct Recovered {
-    pub projects: i64,
-    pub steps: i64,
-    pub erasures: i64,
-    /// The projects whose draft was withdrawn and is not on chain.
-    pub withdrawn: Vec<ProjectId>,
-    pub holds: Vec<Hold>,
-}
 
 /// Returns at once on an ordinary start. After a restore, it returns when work may go on.
 pub(crate) async fn start(services: &Services) -> anyhow::Result<()> {
@@ -50,19 +41,6 @@ pub(crate) async fn start(services: &Services) -> anyhow::Result<()> {
         erasure::catch_up(services).await?;
     }
     Ok(())
-}
-
-async fn recovered(services: &Services) -> anyhow::Result<Recovered> {
-    let (projects, steps, erasures, Json(withdrawn)) = sqlx::query_as(
-        "SELECT count(DISTINCT token), count(*), (SELECT count(*) FROM erasures),
-                to_jsonb(ARRAY(SELECT project FROM drafts, continuity
-                               WHERE session = ANY (withdrawn) AND progress = 'withdrawn' ORDER BY 1))
-         FROM outputs WHERE kind = 'transition'",
-    )
-    .fetch_one(&services.pool)
-    .await?;
-    let holds = reconcile::holds(&services.pool).await?;
-    Ok(Recovered { projects, steps, erasures, withdrawn, holds })
 }
 
 /// Closes all that was open, if the database was restored. Gives whether it is now paused. Of
@@ -93,17 +71,16 @@ async fn reconcile_all(services: &Services) -> anyhow::Result<()> {
     erasure::enforce(services).await?;
     spending::recount(services).await?;
     crate::gate::recount(services).await?;
-    let projects = reconcile::projects(services).await?.into_iter().map(Ok);
-    let reconcile = |project| async move { reconcile::reconcile(services, &project).await };
-    stream::iter(projects).try_for_each_concurrent(RECONCILED_AT_ONCE, reconcile).await
+    reconcile::now(services, reconcile::batches::all(&services.pool).await?).await
 }
 
 async fn resume(services: &Services) -> anyhow::Result<()> {
     // Some of the drafts went on to be signed after the backup was taken.
     let Json::<Timestamp>(since) = sqlx::query_scalar(
         "WITH entered AS (
-             UPDATE drafts SET progress = 'final' FROM continuity
-             WHERE session = ANY (withdrawn) AND tx IN (SELECT tx FROM transactions))
+             UPDATE drafts SET progress = 'final'
+             WHERE session IN (SELECT unnest(withdrawn) FROM continuity)
+               AND tx IN (SELECT tx FROM transactions))
          SELECT to_jsonb(restored_at) FROM continuity",
     )
     .fetch_one(&services.pool)

@@ -1,26 +1,25 @@
 //! Puts back what the wallet spent in the last hour, so that a restore does not lift its limit.
 
+use futures::TryStreamExt;
 use govexe_cardano::{Transaction, Utxo};
 use govexe_core::{Digest, ProjectId};
+use govexe_desk::Ada;
 use sqlx::types::Text;
 
 use super::continuity::is_own;
 use crate::Services;
 
-const LOVELACE_PER_ADA: u64 = 1_000_000;
-
 pub(super) async fn recount(services: &Services) -> anyhow::Result<()> {
     type Row = (Vec<u8>, Option<String>, Option<Text<ProjectId>>);
-    let forgotten: Vec<Row> = sqlx::query_as(
+    let mut forgotten = sqlx::query_as::<_, Row>(
         "SELECT DISTINCT ON (tx) cbor, kind, CASE WHEN kind IN ('blank', 'transition') THEN token END
          FROM transactions LEFT JOIN outputs USING (tx)
          WHERE time > now() - interval '1 hour'
            AND NOT EXISTS (SELECT FROM submissions WHERE tx = transactions.tx)
          ORDER BY tx, kind",
     )
-    .fetch_all(&services.pool)
-    .await?;
-    for (cbor, kind, project) in forgotten {
+    .fetch(&services.pool);
+    while let Some((cbor, kind, project)) = forgotten.try_next().await? {
         let transaction = Transaction::from_bytes(cbor)?;
         if !is_own(services, &transaction) {
             continue;
@@ -50,7 +49,7 @@ fn purpose_and_cost(
     tx: &Transaction,
     kind: Option<&str>,
 ) -> (&'static str, u64) {
-    let reserve = u64::from(services.settings.chain.reserve_ada) * LOVELACE_PER_ADA;
+    let Ada(reserve) = Ada::whole(services.settings.chain.reserve_ada);
     let wallet = services.desk.address();
     let paid_out = tx.outputs().iter().filter(|it| *it.address() != wallet).map(Utxo::lovelace);
     match kind {

@@ -13,7 +13,7 @@ use sqlx::{
 };
 use tokio::sync::MutexGuard;
 
-pub use statement::{Alert, Pending, Statement};
+pub use statement::{Alert, Pending, Reserves, Statement};
 
 use crate::{Ada, Desk, DeskError, Result, governance::Tabled, terms::fingerprint};
 
@@ -21,6 +21,9 @@ use crate::{Ada, Desk, DeskError, Result, governance::Tabled, terms::fingerprint
 const MARGIN: Ada = Ada::whole(3);
 /// The most coins that one transaction spends, well within the limit on its size.
 const MAX_INPUTS: usize = 100;
+/// Each project that ends returns a small coin, and the wallet is read whole for each new one. So
+/// once it has more than this many, a mint takes some of the smallest along.
+const TIDY: usize = 8;
 
 pub(crate) type Guard<'a> = MutexGuard<'a, ()>;
 
@@ -125,8 +128,18 @@ impl Purse<'_> {
         largest(self.free())
     }
 
-    /// Free coins that cover `amount` and a fee.
+    /// Free coins that cover `amount` and a fee, with small change to be merged.
     pub fn funds(&self, amount: Ada) -> Result<Vec<Utxo>> {
+        let mut funds = self.cover(amount)?;
+        let mut rest = Vec::from_iter(self.free().filter(|coin| !funds.contains(coin)));
+        rest.sort_by_key(|coin| coin.lovelace());
+        let surplus = rest.len().saturating_sub(TIDY).min(TIDY).min(MAX_INPUTS - funds.len());
+        funds.extend(rest.into_iter().take(surplus).cloned());
+        Ok(funds)
+    }
+
+    /// As few as will do. Signatures may come to rest on what is made of them.
+    fn cover(&self, amount: Ada) -> Result<Vec<Utxo>> {
         let (mut missing, mut funds) = (amount.0 + MARGIN.0, Vec::new());
         for coin in self.spendable() {
             missing = missing.saturating_sub(coin.lovelace());
@@ -158,7 +171,7 @@ impl Purse<'_> {
     pub async fn set_aside(&mut self, amount: Ada, cost: Ada) -> Result<Utxo> {
         let (network, address) = (self.desk.0.index.deployment().network, self.desk.address());
         let payments = [(address.clone(), amount.0)];
-        let payment = pay(network, self.params, &self.funds(amount)?, &payments, &address)?;
+        let payment = pay(network, self.params, &self.cover(amount)?, &payments, &address)?;
         if cost.0 > 0 {
             self.within_limit(Ada(cost.0 + payment.fee()))?;
         }
@@ -194,8 +207,10 @@ impl Purse<'_> {
         let project =
             if let Purpose::Mint(project) = purpose { Some(project.as_str()) } else { None };
         sqlx::query(
+            // After a fork that the index has yet to see, the same coins make the same transaction.
             "INSERT INTO submissions (tx, purpose, project, cbor, coins, cost, parameters)
-             VALUES ($1, $2, $3, $4, $5, $6, $7)",
+             VALUES ($1, $2, $3, $4, $5, $6, $7)
+             ON CONFLICT (tx) DO UPDATE SET progress = 'submitted', waiting_since = now()",
         )
         .bind(Text(tx.id()))
         .bind(<&str>::from(purpose))
@@ -231,8 +246,7 @@ impl Purse<'_> {
 
 /// Largest first, and no more than one transaction can take.
 pub(crate) fn largest<'a>(coins: impl Iterator<Item = &'a Utxo>) -> Vec<Utxo> {
-    let mut coins: Vec<_> = coins.cloned().collect();
+    let mut coins = Vec::from_iter(coins);
     coins.sort_by_key(|coin| std::cmp::Reverse(coin.lovelace()));
-    coins.truncate(MAX_INPUTS);
-    coins
+    coins.into_iter().take(MAX_INPUTS).cloned().collect()
 }

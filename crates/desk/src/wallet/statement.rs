@@ -1,5 +1,6 @@
 //! What the wallet holds, and what needs the operator's attention.
 
+use futures::TryStreamExt;
 use govexe_cardano::{Address, Utxo};
 use govexe_core::{KeyHash, TxHash};
 use serde::{Deserialize, Serialize};
@@ -17,13 +18,17 @@ pub struct Statement {
     pub held: Ada,
     /// In coins that also hold tokens, which the wallet never spends.
     pub unusable: Ada,
-    /// What blanks and unfinished projects hold for their own fees.
-    pub reserves: Ada,
-    pub funded_projects: usize,
     pub spent_this_hour: Ada,
     pub hourly_limit: Ada,
     pub pending: Vec<Pending>,
     pub alerts: Vec<Alert>,
+}
+
+/// What blanks and unfinished projects hold for their own fees.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Reserves {
+    pub reserves: Ada,
+    pub funded_projects: usize,
 }
 
 /// A transaction that has been sent and is in no block.
@@ -52,15 +57,27 @@ pub enum Alert {
 }
 
 impl Desk {
+    /// It looks at every project, unlike [`Self::statement`].
+    pub async fn reserves(&self) -> Result<Reserves> {
+        let mut states = sqlx::query_scalar::<_, Json<Utxo>>(
+            "SELECT last.utxo FROM outputs blank,
+                  LATERAL (SELECT * FROM outputs WHERE token = blank.token
+                           ORDER BY position DESC LIMIT 1) AS last
+             WHERE blank.kind = 'blank'
+               AND (last.kind = 'blank' OR last.state ->> 'status' IN ('active', 'suspended'))",
+        )
+        .fetch(self.pool());
+        let mut total = Reserves::default();
+        while let Some(Json(state)) = states.try_next().await? {
+            total.reserves.0 += state.lovelace();
+            total.funded_projects += 1;
+        }
+        Ok(total)
+    }
+
     pub async fn statement(&self) -> Result<Statement> {
         let (head, _) = self.present().await?;
         let (address, key, settings) = (self.address(), self.0.operator.hash(), &self.0.settings);
-        let states: Vec<Json<Utxo>> = sqlx::query_scalar(
-            "SELECT utxo FROM latest_outputs
-             WHERE kind = 'blank' OR state ->> 'status' IN ('active', 'suspended')",
-        )
-        .fetch_all(self.pool())
-        .await?;
         let unlanded: Vec<(Text<TxHash>, String, Option<String>, bool)> = sqlx::query_as(
             "SELECT tx, purpose, trouble, stuck FROM submissions WHERE progress = 'submitted'
              ORDER BY ticket",
@@ -103,8 +120,6 @@ impl Desk {
             collateral,
             held: Ada(held.0 - collateral.0),
             unusable: Ada::total(coins().filter(|coin| !coin.is_plain())),
-            reserves: Ada::total(states.iter().map(|Json(state)| state)),
-            funded_projects: states.len(),
             spent_this_hour: purse.spent_this_hour,
             hourly_limit,
             pending,

@@ -1,10 +1,17 @@
 //! Blanks, reserves, collateral, the limit, and a change of the operator's key.
 
+use std::time::Duration;
+
 use govexe_cardano::{Network, pay};
-use govexe_core::draft::{Notice, StaleCause};
+use govexe_core::{
+    ProjectId,
+    draft::{Notice, StaleCause},
+};
 use govexe_desk::{Ada, Alert, Change, DeskError, Settings};
 
 use crate::{alter::with_a_token, rig::*};
+
+const PAUSE: Duration = Duration::from_millis(20);
 
 #[tokio::test]
 async fn a_dropped_blank_is_used_again_within_its_year() {
@@ -86,11 +93,97 @@ async fn the_hourly_limit_and_an_empty_wallet_stop_new_projects_only() {
     assert!(broke.to_string().ends_with(&format!("Send it to {}", address(OPERATOR))), "{broke}");
     let statement = desk.statement().await.unwrap();
     assert!(matches!(statement.alerts[..], [Alert::LowBalance { .. }]));
-    assert_eq!(statement.funded_projects, 2);
+    assert_eq!(desk.reserves().await.unwrap().funded_projects, 2);
     rig.land(&rig.draft(&project, "note").await).await;
 
     rig.devnet.fund(address(OPERATOR).as_bytes(), 100 * ADA).unwrap();
     rig.project().await;
+}
+
+impl Rig {
+    /// Asks again while the desk says to wait, as a session would.
+    async fn next_page(&self) -> ProjectId {
+        let session = session();
+        let ask = async {
+            loop {
+                match self.desk.reserve_blank(&session, 2026).await {
+                    Err(DeskError::NotLanded) => tokio::time::sleep(PAUSE).await,
+                    outcome => break outcome.unwrap().project,
+                }
+            }
+        };
+        within("a blank", ask).await
+    }
+
+    async fn until_mint_is(&self, project: &ProjectId, progress: &str) {
+        let query = "SELECT FROM submissions WHERE (purpose, project, progress) = ('mint', $1, $2)";
+        let found = || sqlx::query(query).bind(project.as_str()).bind(progress);
+        let wait = async {
+            while found().fetch_optional(&self.follower.pool).await.unwrap().is_none() {
+                tokio::time::sleep(PAUSE).await;
+            }
+        };
+        within(progress, wait).await;
+    }
+
+    fn roll_back_to(&self, height: u64) {
+        self.devnet.roll_back((self.devnet.tip().height - height) as usize).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn a_final_mint_that_a_deep_fork_takes_is_sent_again_and_numbering_goes_on() {
+    let rig = Rig::new().await;
+    rig.project().await;
+    let before = rig.devnet.tip().height;
+    let lost = [rig.next_page().await, rig.next_page().await];
+    rig.devnet.produce(usize::from(rig.settings.final_depth) + 3).unwrap();
+    rig.until_mint_is(&lost[1], "final").await;
+
+    rig.roll_back_to(before);
+    rig.follower.level().await;
+    assert_eq!(rig.next_page().await.serial(), 4);
+    for project in &lost {
+        assert!(rig.index().blank(project).await.unwrap().is_some());
+    }
+    assert_eq!(rig.project().await.serial(), 5);
+}
+
+#[tokio::test]
+async fn change_that_a_fork_took_is_waited_for_and_no_ada_is_asked_for() {
+    let settings = Settings { final_depth: 10, reserve_ada: 80, ..Settings::of(Network::Devnet) };
+    let mut rig = Rig::with(settings, 1_000).await;
+    rig.project().await;
+    let before = rig.devnet.tip().height;
+    rig.until_mint_is(&rig.next_page().await, "on_chain").await;
+
+    // The node has forked, and the index has yet to hear of it.
+    rig.stop().await;
+    rig.roll_back_to(before);
+    let early = session();
+    let refusal = rig.desk.reserve_blank(&early, 2026).await.unwrap_err();
+    assert!(matches!(refusal, DeskError::NotLanded), "{refusal}");
+    rig.desk.release(&early).await.unwrap();
+
+    rig.resume().await;
+    assert_eq!(rig.next_page().await.serial(), 3);
+}
+
+#[tokio::test]
+async fn small_coins_are_merged_as_projects_are_opened() {
+    let rig = Rig::new().await;
+    rig.project().await;
+    for _ in 0..30 {
+        rig.devnet.fund(address(OPERATOR).as_bytes(), 2 * ADA).unwrap();
+    }
+    let before = rig.desk.statement().await.unwrap();
+    for _ in 0..3 {
+        rig.next_page().await;
+    }
+    assert!(rig.coins(OPERATOR).await.len() <= 10);
+    let after = rig.desk.statement().await.unwrap();
+    let cost = after.spent_this_hour.0 - before.spent_this_hour.0;
+    assert_eq!((after.free.0 + cost, after.collateral), (before.free.0, before.collateral));
 }
 
 #[tokio::test]

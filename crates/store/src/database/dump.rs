@@ -20,6 +20,8 @@ use tokio::{
 use tokio_util::io::ReaderStream;
 
 const INDEX: &str = "index.json";
+/// Each read or write of a file is a trip to another thread, so they are large.
+const BUFFER_BYTES: usize = 1 << 20;
 
 /// Those that others refer to come first.
 const TABLES: &str = "
@@ -125,7 +127,8 @@ impl Dump {
 }
 
 async fn copy_out(db: &mut PgConnection, table: &str, path: &Path) -> Result<String, DumpError> {
-    let mut file = BufWriter::new(File::create(path).await.map_err(at(path))?);
+    let mut file =
+        BufWriter::with_capacity(BUFFER_BYTES, File::create(path).await.map_err(at(path))?);
     let mut rows = db.copy_out_raw(&format!("COPY {table} TO STDOUT")).await?;
     let mut hash = Sha256::new();
     while let Some(row) = rows.try_next().await? {
@@ -143,7 +146,8 @@ async fn copy_in(
     path: &Path,
     expected: Option<&String>,
 ) -> Result<(), DumpError> {
-    let mut file = ReaderStream::with_capacity(File::open(path).await.map_err(at(path))?, 1 << 20);
+    let mut file =
+        ReaderStream::with_capacity(File::open(path).await.map_err(at(path))?, BUFFER_BYTES);
     let mut rows = db.copy_in_raw(&format!("COPY {table} FROM STDIN")).await?;
     let mut hash = Sha256::new();
     while let Some(chunk) = file.try_next().await.map_err(at(path))? {

@@ -107,13 +107,21 @@ pub async fn scratch_database() -> Result<PgPool, DatabaseError> {
     migrated(server.address().database(&name)).await
 }
 
+/// A reading transaction whose statements are planned for their parameters, for those that no one
+/// plan suits, such as a question about one project or about all.
+pub async fn plan_afresh(pool: &PgPool) -> sqlx::Result<sqlx::PgTransaction<'static>> {
+    pool.begin_with("BEGIN READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan").await
+}
+
 async fn start_cluster(folder: &Path) -> Result<Cluster, DatabaseError> {
     let folder = folder.to_owned();
     spawn_blocking(move || Cluster::start(&folder)).await.map_err(io::Error::from)?
 }
 
 async fn migrated(address: PgConnectOptions) -> Result<PgPool, DatabaseError> {
-    let address = address.disable_statement_logging();
+    // Nearly every statement is a look-up by key, which costs less than planning or compiling it.
+    let planning = [("plan_cache_mode", "force_generic_plan"), ("jit", "off")];
+    let address = address.disable_statement_logging().options(planning);
     // A pool would retry a wrong address until its timeout, and then hide the cause.
     let mut migrator = address.connect().await?;
     // Replicas take turns here under a lock, which one that is paused must not keep.

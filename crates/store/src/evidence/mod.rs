@@ -1,6 +1,8 @@
 //! The evidence store: write-once files in a folder or a bucket. Only erasure replaces one.
 
 mod bucket;
+mod copy;
+mod compression;
 mod error;
 mod folder;
 mod settings;
@@ -16,8 +18,10 @@ use govexe_core::{
     journal::Entry,
     stored::{Key, Payload, Payloads, Tombstone},
 };
+use tokio::runtime::Handle;
 
 pub use self::{
+    copy::{Copied, Mirror},
     error::EvidenceError,
     settings::{Credentials, Settings, SettingsError},
 };
@@ -31,6 +35,10 @@ type Result<T> = std::result::Result<T, EvidenceError>;
 #[async_trait]
 trait Files: Send + Sync {
     async fn read(&self, path: &str) -> io::Result<Option<Bytes>>;
+    /// On a thread that may block.
+    fn read_blocking(&self, path: &str, runtime: &Handle) -> io::Result<Option<Bytes>> {
+        runtime.block_on(self.read(path))
+    }
     /// False if there is one already, which is left as it is.
     async fn create(&self, path: &str, bytes: Bytes) -> io::Result<bool>;
     async fn replace(&self, path: &str, bytes: Bytes) -> io::Result<()>;
@@ -107,10 +115,18 @@ impl EvidenceStore {
         Ok(payloads)
     }
 
-    /// A file as it is. Nothing in it has been checked.
+    /// What was stored under a key. Nothing in it has been checked.
     pub async fn read(&self, key: &Key) -> Result<Option<Bytes>> {
         let path = key.to_string();
-        self.0.read(&path).await.map_err(self.at(&path))
+        let file = self.0.read(&path).await.map_err(self.at(&path))?;
+        Ok(file.map(|file| compression::undo(key, file)))
+    }
+
+    /// Like [`Self::read`], on a thread that may block.
+    pub fn read_blocking(&self, key: &Key, runtime: &Handle) -> Result<Option<Bytes>> {
+        let path = key.to_string();
+        let file = self.0.read_blocking(&path, runtime).map_err(self.at(&path))?;
+        Ok(file.map(|file| compression::undo(key, file)))
     }
 
     /// A file of payloads, unchecked.
@@ -122,7 +138,8 @@ impl EvidenceStore {
     /// False if there is one already, which is left as it is.
     pub async fn create(&self, key: &Key, bytes: impl Into<Bytes>) -> Result<bool> {
         let path = key.to_string();
-        self.0.create(&path, bytes.into()).await.map_err(self.at(&path))
+        let file = compression::apply(key, bytes.into()).map_err(self.at(&path))?;
+        self.0.create(&path, file).await.map_err(self.at(&path))
     }
 
     /// In order, under a folder such as [`Key::ERASURES`]. The empty one is the whole store.
@@ -139,7 +156,8 @@ impl EvidenceStore {
 
     async fn replace(&self, key: &Key, bytes: Bytes) -> Result<()> {
         let path = key.to_string();
-        self.0.replace(&path, bytes).await.map_err(self.at(&path))
+        let file = compression::apply(key, bytes).map_err(self.at(&path))?;
+        self.0.replace(&path, file).await.map_err(self.at(&path))
     }
 
     fn encode(&self, key: &Key, payloads: &Payloads) -> Result<Bytes> {

@@ -1,15 +1,14 @@
-//! What is done to a store as a whole: erasing, copying, probing, and leaving notes in it.
+//! Erasing from a store, probing it, and leaving notes in it.
 
 use std::{collections::BTreeSet, io};
 
 use bytes::Bytes;
-use futures::{StreamExt, TryStreamExt, stream};
 use govexe_core::{
     Digest, SessionId,
     stored::{Key, Payload, Tombstone},
 };
 
-use super::{AT_ONCE, EvidenceError, EvidenceStore, Result};
+use super::{EvidenceError, EvidenceStore, Result};
 
 const PROBE: &str = "notes/probe";
 
@@ -47,29 +46,6 @@ impl EvidenceStore {
             }
         }
         Ok(())
-    }
-
-    /// Copies the files that this store lacks, and changes none. Gives how many, and the places of
-    /// those that were left out because they are altered.
-    pub async fn fill_from(&self, source: &Self) -> Result<(usize, Vec<String>)> {
-        let held = BTreeSet::from_iter(self.list("").await?);
-        let mut lacking = source.list("").await?;
-        lacking.retain(|key| !held.contains(key));
-        let copies = stream::iter(lacking).map(|key| self.copy(source, key));
-        let outcomes: Vec<_> = copies.buffer_unordered(AT_ONCE).try_collect().await?;
-        let copied = outcomes.iter().filter(|altered| altered.is_none()).count();
-        Ok((copied, outcomes.into_iter().flatten().collect()))
-    }
-
-    async fn copy(&self, source: &Self, key: Key) -> Result<Option<String>> {
-        let is_sound = |bytes: &Bytes| match key {
-            Key::Object(hash) => Digest::of(bytes) == hash || Tombstone::read(bytes).is_some(),
-            Key::Payloads { .. } | Key::Erasure(_) => true,
-        };
-        match source.read(&key).await?.filter(is_sound) {
-            Some(bytes) => self.create(&key, bytes).await.map(|_| None),
-            None => Ok(Some(source.place(&key))),
-        }
     }
 
     /// A small file of the daemon's own, which is no evidence and is neither listed nor copied.

@@ -82,3 +82,9 @@ groups:
         annotations:
           summary: A key of the committee has not signed within a year
           runbook: key-custody
+      - alert: GovexeOfficialsUnreached
+        expr: govexe_attention{cause="unbound_officials"} == 1
+        labels: { severity: warning }
+        annotations:
+          summary: "News waits for an official who has no chat account: run govexe doctor"
+          runbook: change-of-government

@@ -9,7 +9,7 @@ use govexe_tools::chat::{Block, Card};
 use crate::{
     Services,
     chat::OPERATOR,
-    doctor::{Finding, committee, fork},
+    doctor::{Finding, committee, fork, unbound},
 };
 
 const PAUSE: Duration = Duration::from_secs(600);
@@ -24,7 +24,9 @@ pub(crate) struct Outlook {
 
 pub(crate) async fn keep_watch(services: Arc<Services>) {
     loop {
-        for outcome in [wallet(&services).await, deployment(&services).await] {
+        let outcomes =
+            [wallet(&services).await, deployment(&services).await, officials(&services).await];
+        for outcome in outcomes {
             if let Err(error) = outcome {
                 tracing::warn!("a routine check could not be made: {error:#}");
             }
@@ -54,13 +56,22 @@ async fn wallet(services: &Services) -> anyhow::Result<()> {
 async fn deployment(services: &Services) -> anyhow::Result<()> {
     let Services { index, pool, rules, .. } = services;
     let month = rules.today().0.strftime("%Y-%m").to_string();
-    let warning = |finding| if let Finding::Warning(text) = finding { Some(text) } else { None };
     report(services, "hard_fork", &month, warning(fork::examine(index.node()).await?)).await?;
     // Before the first rules are published, the committee has had nothing to sign.
     let has_begun = index.book().is_ok_and(|book| book.version > 0);
     let Some(tip) = index.tip().filter(|_| has_begun) else { return Ok(()) };
     let keys = committee::examine(pool, &index.registry()?.committee, tip.time).await?;
     report(services, "committee_keys", &month, warning(keys)).await
+}
+
+async fn officials(services: &Services) -> anyhow::Result<()> {
+    let Services { pool, settings, rules, .. } = services;
+    let finding = unbound::examine(pool, settings, &rules.local().folder).await?;
+    report(services, "unbound_officials", &rules.today().to_string(), warning(finding)).await
+}
+
+fn warning(finding: Finding) -> Option<String> {
+    if let Finding::Warning(text) = finding { Some(text) } else { None }
 }
 
 async fn report(
@@ -74,6 +85,5 @@ async fn report(
     tracing::warn!(cause, "{alert}");
     let card = Card { blocks: vec![Block::Line(Text::verbatim(&alert))], ..Card::default() };
     let to = [(OPERATOR.to_owned(), String::new())].into();
-    services.outbox.post_once(&format!("{cause} {period}"), to, &card).await?;
-    Ok(())
+    services.outbox.post_once(&format!("{cause} {period}"), to, &card).await
 }

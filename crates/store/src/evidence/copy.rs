@@ -1,0 +1,225 @@
+//! Going through a whole store, and copying one. It is done a shelf at a time, so that no list of
+//! millions of files is ever held.
+
+use std::{
+    collections::BTreeSet,
+    fs::{self, File},
+    io::{self, ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use bytes::Bytes;
+use futures::{StreamExt, TryStreamExt, stream};
+use govexe_core::{
+    Digest, SessionId,
+    stored::{Key, Tombstone},
+};
+use serde::Serialize;
+use tempfile::{NamedTempFile, TempPath};
+use tokio::task::spawn_blocking;
+
+use super::{AT_ONCE, EvidenceStore, Result};
+
+/// Where a [`Mirror`]'s files wait until they are on disk.
+const INCOMING: &str = "incoming";
+/// How many of them share one wait for the disk.
+const SETTLED_TOGETHER: usize = 20_000;
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Copied {
+    /// How many files the receiving store lacked.
+    pub files: usize,
+    /// Those that were not copied, because they do not match their hash.
+    pub altered: Vec<String>,
+}
+
+impl EvidenceStore {
+    /// The folders that between them hold every file of payloads.
+    pub fn payload_shelves() -> impl Iterator<Item = String> {
+        (0..=u8::MAX).map(|byte| Key::shelf_of(&SessionId::new([byte; 16])))
+    }
+
+    fn shelves() -> impl Iterator<Item = String> {
+        let objects = (0..=u8::MAX).map(|byte| hex::encode([byte]));
+        objects.chain(Self::payload_shelves()).chain([Key::ERASURES.to_owned()])
+    }
+
+    /// Copies the files that this store lacks, and changes none. It may be in use.
+    pub async fn fill_from(&self, source: &Self) -> Result<Copied> {
+        let mut copied = Copied::default();
+        let create = |path: String, bytes| async move {
+            self.0.create(&path, bytes).await.map_err(self.at(&path))
+        };
+        for shelf in Self::shelves() {
+            self.fill_shelf(source, &shelf, &mut copied, create).await?;
+        }
+        Ok(copied)
+    }
+
+    /// Gives what `write` gave for each file.
+    async fn fill_shelf<T, F: Future<Output = Result<T>>>(
+        &self,
+        source: &Self,
+        shelf: &str,
+        copied: &mut Copied,
+        write: impl Fn(String, Bytes) -> F,
+    ) -> Result<Vec<T>> {
+        let (held, mut lacking) = tokio::try_join!(self.list(shelf), source.list(shelf))?;
+        let (held, write) = (BTreeSet::from_iter(held), &write);
+        lacking.retain(|key| !held.contains(key));
+        let copy = |key: Key| async move {
+            match source.bytes_of(&key).await?.filter(|bytes| fits_its_name(&key, bytes)) {
+                Some(bytes) => write(key.to_string(), bytes).await.map(Ok),
+                None => Ok(Err(source.place(&key))),
+            }
+        };
+        let mut outcomes = stream::iter(lacking).map(copy).buffer_unordered(AT_ONCE);
+        let mut written = Vec::new();
+        while let Some(outcome) = outcomes.try_next().await? {
+            match outcome {
+                Ok(file) => written.push(file),
+                Err(place) => copied.altered.push(place),
+            }
+        }
+        copied.files += written.len();
+        Ok(written)
+    }
+
+    /// Exactly as they lie.
+    async fn bytes_of(&self, key: &Key) -> Result<Option<Bytes>> {
+        let path = key.to_string();
+        self.0.read(&path).await.map_err(self.at(&path))
+    }
+}
+
+/// A copy of a store in a folder, which nothing else writes to meanwhile.
+pub struct Mirror {
+    root: PathBuf,
+    copy: EvidenceStore,
+    source: EvidenceStore,
+}
+
+impl Mirror {
+    pub fn open(root: &Path, source: EvidenceStore) -> Result<Self> {
+        let (copy, incoming) = (EvidenceStore::folder(root)?, root.join(INCOMING));
+        // What an interrupted run left there must not outlive an erasure.
+        match fs::remove_dir_all(&incoming) {
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
+            _ => fs::create_dir(incoming),
+        }
+        .map_err(copy.at(INCOMING))?;
+        Ok(Self { root: root.to_owned(), copy, source })
+    }
+
+    pub fn copy(&self) -> &EvidenceStore {
+        &self.copy
+    }
+
+    pub fn source(&self) -> &EvidenceStore {
+        &self.source
+    }
+
+    /// As [`EvidenceStore::fill_from`], with one wait for the disk to thousands of files.
+    pub async fn fill(&self) -> Result<Copied> {
+        let (mut copied, mut staged) = (Copied::default(), Vec::new());
+        for shelf in EvidenceStore::shelves() {
+            let stage = |path, bytes| self.stage(path, bytes);
+            staged.extend(self.copy.fill_shelf(&self.source, &shelf, &mut copied, stage).await?);
+            if staged.len() >= SETTLED_TOGETHER {
+                self.settle(std::mem::take(&mut staged)).await?;
+            }
+        }
+        self.settle(staged).await?;
+        Ok(copied)
+    }
+
+    /// Reads the whole copy, and gives each file that [`Self::is_in_doubt`].
+    pub async fn doubts(&self) -> Result<Vec<Key>> {
+        let check = |key| async move { self.is_in_doubt(&key).await.map(|it| it.then_some(key)) };
+        let mut doubts = Vec::new();
+        for shelf in EvidenceStore::shelves() {
+            let checks = stream::iter(self.copy.list(&shelf).await?).map(check);
+            let found: Vec<_> = checks.buffer_unordered(AT_ONCE).try_collect().await?;
+            doubts.extend(found.into_iter().flatten());
+        }
+        Ok(doubts)
+    }
+
+    /// Whether it is an object that does not match its hash, or another kind of file that is not
+    /// as the source has it. Either side may be the damaged one.
+    pub async fn is_in_doubt(&self, key: &Key) -> Result<bool> {
+        let Some(kept) = self.copy.bytes_of(key).await? else { return Ok(false) };
+        Ok(match key {
+            Key::Object(_) => !fits_its_name(key, &kept),
+            _ => self.source.bytes_of(key).await?.is_some_and(|original| original != kept),
+        })
+    }
+
+    /// Puts the source's file in the place of the copy's.
+    pub async fn mend(&self, key: &Key) -> Result<()> {
+        let Some(original) = self.source.bytes_of(key).await? else { return Ok(()) };
+        let path = key.to_string();
+        self.copy.0.replace(&path, original).await.map_err(self.copy.at(&path))
+    }
+
+    async fn stage(&self, path: String, bytes: Bytes) -> Result<(TempPath, String)> {
+        let stage = move |root: &Path| {
+            let mut file = NamedTempFile::new_in(root.join(INCOMING))?;
+            file.as_file_mut().write_all(&bytes)?;
+            Ok((file.into_temp_path(), path))
+        };
+        self.blocking(stage).await
+    }
+
+    /// No file gets its name before it is on disk, so a power cut leaves none torn.
+    async fn settle(&self, staged: Vec<(TempPath, String)>) -> Result<()> {
+        if staged.is_empty() {
+            return Ok(());
+        }
+        let settle = |root: &Path| {
+            flush(root)?;
+            for (file, path) in staged {
+                let path = root.join(path);
+                if !path.with_file_name("").exists() {
+                    fs::create_dir_all(path.with_file_name(""))?;
+                }
+                file.persist(path)?;
+            }
+            flush(root)
+        };
+        self.blocking(settle).await
+    }
+
+    async fn blocking<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Path) -> io::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let root = self.root.clone();
+        let outcome = async { spawn_blocking(move || work(&root)).await? };
+        outcome.await.map_err(self.copy.at(""))
+    }
+}
+
+impl Drop for Mirror {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir(self.root.join(INCOMING));
+    }
+}
+
+/// Only an object's name says what it must hold.
+fn fits_its_name(key: &Key, bytes: &[u8]) -> bool {
+    match key {
+        Key::Object(hash) => Digest::of(bytes) == *hash || Tombstone::read(bytes).is_some(),
+        Key::Payloads { .. } | Key::Erasure(_) => true,
+    }
+}
+
+/// Waits until the whole disk that holds a folder has been written.
+fn flush(folder: &Path) -> io::Result<()> {
+    let folder = File::open(folder)?;
+    #[cfg(target_os = "linux")]
+    nix::unistd::syncfs(&folder)?;
+    #[cfg(not(target_os = "linux"))]
+    nix::unistd::sync();
+    folder.sync_all()
+}
