@@ -4,7 +4,6 @@
 
 mod document;
 mod pack;
-mod paging;
 mod projects;
 mod timeline;
 mod trace;

@@ -6,21 +6,21 @@ use axum::{
 };
 use govexe_core::{ProjectId, text::printable};
 use govexe_web::{
-    Refusal, Visit,
+    Paging, Refusal, Visit,
     calls::viewer::{Grounds, OpenProject, Step},
     path,
 };
 use maud::{Markup, html};
 
-use crate::{paging::Place, projects::standing};
+use crate::projects::standing;
 
 pub(crate) async fn page(
     visit: Extension<Visit>,
     Path(project): Path<ProjectId>,
-    place: Query<Place>,
+    paging: Query<Paging>,
 ) -> Result<Markup, Refusal> {
     let call =
-        OpenProject { project: project.clone(), skip: place.skip, language: visit.language() };
+        OpenProject { project: project.clone(), skip: paging.skip, language: visit.language() };
     let timeline = visit.ask(call).await?;
     Ok(visit.page(project.as_str(), html! {
         p.eyebrow { (visit.pick(("Historia del proyecto", "Project history"))) }
@@ -39,7 +39,7 @@ pub(crate) async fn page(
             }
         }
         ol.steps { @for it in &timeline.steps { li { (step(&visit, &project, it)) } } }
-        (place.links(&visit, timeline.total))
+        (paging.links(&visit, timeline.total))
     }))
 }
 

@@ -10,20 +10,18 @@ use govexe_core::{
     text::printable,
 };
 use govexe_web::{
-    Refusal, Visit, Words,
+    Paging, Refusal, Visit, Words,
     calls::viewer::{OpenSession, Said},
     path,
 };
 use maud::{Markup, html};
 
-use crate::paging::Place;
-
 pub(crate) async fn page(
     visit: Extension<Visit>,
     Path(session): Path<SessionId>,
-    place: Query<Place>,
+    paging: Query<Paging>,
 ) -> Result<Markup, Refusal> {
-    let call = OpenSession { session: session.clone(), sealed: place.sealed, skip: place.skip };
+    let call = OpenSession { session: session.clone(), sealed: paging.sealed, skip: paging.skip };
     let trace = visit.ask(call).await?;
     let title = visit.pick(("Lo que hizo el agente", "What the agent did"));
     Ok(visit.page(title, html! {
@@ -45,7 +43,7 @@ pub(crate) async fn page(
             ))) }
         }
         ol.steps { @for (entry, said) in &trace.steps { li { (step(&visit, entry, said)) } } }
-        (place.links(&visit, trace.total))
+        (paging.links(&visit, trace.total))
     }))
 }
 

@@ -1,14 +1,17 @@
 //! Drafts as the database holds them, and the questions that are asked of them.
 
+use std::collections::BTreeMap;
+
 use govexe_cardano::{Transaction, Utxo, Witness};
 use govexe_core::{
-    KeyHash, ProjectId, SessionId, TxHash,
+    KeyHash, ProjectId, Role, SessionId, TxHash,
     draft::{Draft, Notice, StaleCause},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use sqlx::{
-    FromRow, Row,
-    postgres::PgRow,
+    FromRow, Postgres, Row,
+    postgres::{PgArguments, PgRow},
+    query::QueryAs,
     types::{Json, Text},
 };
 
@@ -36,6 +39,13 @@ macro_rules! sheets {
     };
 }
 
+/// Whether a draft names the key in `$1`, which is [`naming`] it, and lacks its signature.
+macro_rules! awaits {
+    () => {
+        "(places @> $1 AND NOT witnesses @> $1)"
+    };
+}
+
 impl Desk {
     /// A session's latest draft, however far it has got.
     pub async fn draft(&self, session: &SessionId) -> Result<Option<Draft>> {
@@ -56,17 +66,98 @@ impl Desk {
     }
 
     /// Soonest to expire first.
-    pub async fn open_drafts(&self) -> Result<Vec<Draft>> {
+    pub(crate) async fn open_drafts(&self) -> Result<Vec<Draft>> {
         let query = sheets!("progress = 'open' ORDER BY drafts.expires, project");
         Ok(query.fetch_all(self.pool()).await?.into_iter().map(|sheet| sheet.draft).collect())
     }
 
-    /// The open drafts that name a key and lack its signature.
-    pub async fn drafts_awaiting(&self, key: KeyHash) -> Result<Vec<Draft>> {
-        let query = sheets!("progress = 'open' AND places @> $1 ORDER BY drafts.expires, project");
-        let naming = query.bind(json!([{ "key": key }])).fetch_all(self.pool()).await?;
-        let drafts = naming.into_iter().map(|sheet| sheet.draft);
-        Ok(drafts.filter(|draft| !draft.signed.contains(&key)).collect())
+    /// The open drafts that name a key and lack its signature, soonest to expire first.
+    pub async fn drafts_awaiting(&self, key: KeyHash, most: usize) -> Result<Vec<Draft>> {
+        let query = sqlx::query_as(concat!(
+            "SELECT ARRAY(SELECT session FROM drafts WHERE progress = 'open' AND ",
+            awaits!(),
+            " ORDER BY expires, project LIMIT $2)"
+        ));
+        let (sessions,): (Vec<String>,) =
+            self.planned(query.bind(naming(Some(key))).bind(most as i64)).await?;
+        self.drafts_of(&sessions).await
+    }
+
+    /// The open drafts of one proposer or of all, but for those that await a key. Those with a
+    /// signature to lose come first.
+    pub async fn drafts_proposed(
+        &self,
+        by: Option<&str>,
+        unless_awaiting: Option<KeyHash>,
+        most: usize,
+    ) -> Result<Vec<Draft>> {
+        let query = sqlx::query_as(concat!(
+            "SELECT ARRAY(SELECT session FROM drafts JOIN sessions ON id = session
+             WHERE progress = 'open' AND state <> 'archived' AND ($2::text IS NULL OR principal = $2)
+               AND NOT ",
+            awaits!(),
+            " ORDER BY witnesses = '[]', expires LIMIT $3)"
+        ));
+        let (sessions,): (Vec<String>,) =
+            self.planned(query.bind(naming(unless_awaiting)).bind(by).bind(most as i64)).await?;
+        self.drafts_of(&sessions).await
+    }
+
+    /// Some of the open drafts that the holder of these roles and this key could sign, and how many
+    /// there are: first those that await the key, then those in which a place can still be taken.
+    pub async fn drafts_of_roles(
+        &self,
+        roles: &[Role],
+        key: Option<KeyHash>,
+        skip: usize,
+        most: usize,
+    ) -> Result<(Vec<Draft>, usize)> {
+        let seats = Vec::from_iter(roles.iter().map(|role| json!([{ "role": role }])));
+        let query = sqlx::query_as(concat!(
+            "WITH theirs AS MATERIALIZED (
+                 SELECT session, expires, project, ",
+            awaits!(),
+            " AS is_awaited FROM drafts
+                 WHERE progress = 'open' AND places @> ANY ($2) AND (witnesses = '[]' OR ",
+            awaits!(),
+            ")
+             ) SELECT ARRAY(SELECT session FROM theirs
+                            ORDER BY is_awaited DESC, expires, project OFFSET $3 LIMIT $4),
+                      (SELECT count(*) FROM theirs)"
+        ));
+        let skip = i64::try_from(skip).unwrap_or(i64::MAX);
+        let query = query.bind(naming(key)).bind(seats).bind(skip).bind(most as i64);
+        let (sessions, total): (Vec<String>, i64) = self.planned(query).await?;
+        Ok((self.drafts_of(&sessions).await?, total as usize))
+    }
+
+    /// How many open drafts await each key.
+    pub async fn awaited(&self) -> Result<BTreeMap<KeyHash, usize>> {
+        let counts: Vec<(Text<KeyHash>, i64)> = sqlx::query_as(
+            "SELECT place ->> 'key', count(*) FROM drafts, jsonb_array_elements(places) AS place
+             WHERE progress = 'open' AND NOT witnesses @> jsonb_build_array(place - 'role') GROUP BY 1",
+        )
+        .fetch_all(self.pool())
+        .await?;
+        Ok(counts.into_iter().map(|(Text(key), count)| (key, count as usize)).collect())
+    }
+
+    /// No one plan suits an official with no drafts and one with thousands.
+    async fn planned<T>(&self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<T>
+    where
+        T: for<'row> FromRow<'row, PgRow> + Send + Unpin,
+    {
+        let mut db = govexe_store::plan_afresh(self.pool()).await?;
+        let row = query.fetch_one(&mut *db).await?;
+        db.commit().await?;
+        Ok(row)
+    }
+
+    /// In the order of their sessions.
+    async fn drafts_of(&self, sessions: &[String]) -> Result<Vec<Draft>> {
+        let query = sheets!("session = ANY ($1) ORDER BY array_position($1, session)");
+        let sheets = query.bind(sessions).fetch_all(self.pool()).await?;
+        Ok(sheets.into_iter().map(|sheet| sheet.draft).collect())
     }
 
     pub(crate) async fn sheet(&self, session: &SessionId) -> Result<Option<Sheet>> {
@@ -80,6 +171,8 @@ impl Desk {
 
     /// Replaces an open draft and tells its session, unless it has changed since `old` was read.
     pub(crate) async fn revise(&self, old: &Sheet, new: &Sheet, notice: &Notice) -> Result<bool> {
+        // Postgres cannot hash a public key, and must tell whom a draft still awaits.
+        let keyed = |it: &Witness| json!({ "public": it.public, "signature": it.signature, "key": it.key() });
         let revised = sqlx::query(
             "WITH revised AS (
                  UPDATE drafts SET places = $4, tx = $5, cbor = $6, fee = $7, witnesses = $8
@@ -95,7 +188,7 @@ impl Desk {
         .bind(Text(new.draft.tx))
         .bind(&new.cbor)
         .bind(new.draft.fee as i64)
-        .bind(Json(&new.witnesses))
+        .bind(Value::from_iter(new.witnesses.iter().map(keyed)))
         .bind(Json(notice))
         .execute(self.pool())
         .await?;
@@ -124,6 +217,11 @@ impl Desk {
         self.ring();
         Ok(())
     }
+}
+
+/// What a list of places or of witnesses contains if it has this key. None has no key.
+fn naming(key: Option<KeyHash>) -> Value {
+    json!([{ "key": key }])
 }
 
 pub(crate) struct Outdated {

@@ -11,27 +11,19 @@ use govexe_tools::audit::{
 use super::{Inquiry, Query};
 use crate::{
     Services,
-    records::{Tally, Tendered},
+    records::{Placed, Scope, Tally},
     tools,
 };
 
 impl Query for FindEvidence {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Exhibit>> {
-        let tally = Some(Tally::Exhibit(self.document));
-        let (projects, mut pager) = inquiry.narrow(self.project, self.skip, tally).await?;
-        for project in projects {
-            let steps = inquiry.services.records.of(&project).await?.steps;
-            pager.looks_at(&steps);
-            for (number, step) in (1..).zip(&steps) {
-                if step.notes.exhibits.contains(&self.document) && pager.wants_next() {
-                    let entries = inquiry.manifest(step).await?.map(|it| it.entries);
-                    let entry = entries.into_iter().flatten().find(|it| it.hash == self.document);
-                    let cite = inquiry.cite(&project, number, step);
-                    pager.page.rows.extend(entry.map(|it| Exhibit { cite, label: it.label }));
-                }
-            }
-        }
-        Ok(pager.page)
+        let Self { document, project, skip } = self;
+        let describe = |cite, Placed { step, .. }| async move {
+            let entries = inquiry.manifest(&step).await?.map(|it| it.entries);
+            let entry = entries.into_iter().flatten().find(|it| it.hash == document);
+            Ok(entry.map(|it| Exhibit { cite, label: it.label }))
+        };
+        inquiry.page(Scope::of(&project), Tally::Exhibit(document), skip, describe).await
     }
 }
 
@@ -72,31 +64,14 @@ impl Query for CheckSignatures {
 
 impl Query for FindSingleBids {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Bids> {
-        let single = tenders(inquiry, &self, Tally::SingleBid).await?;
-        let unknown = tenders(inquiry, &self, Tally::UnknownBids).await?;
-        let records = &inquiry.services.records;
-        let others = records.count(self.project.as_ref(), Tally::SeveralBids).await?;
+        let scope = Scope::of(&self.project);
+        let describe = |cite, Placed { step, .. }| async move {
+            let answer = step.notes.bidders.map(|(_, answer)| answer);
+            Ok(step.tender().map(|tender| Bidding { cite, tender: tender.into(), answer }))
+        };
+        let single = inquiry.page(scope, Tally::SingleBid, self.skip, describe).await?;
+        let unknown = inquiry.page(scope, Tally::UnknownBids, self.skip, describe).await?;
+        let [others] = inquiry.services.records.counts(scope, [Tally::SeveralBids]).await?;
         Ok(Bids { single, unknown: Page { unattested: 0, ..unknown }, others })
     }
-}
-
-async fn tenders(
-    inquiry: &Inquiry<'_>,
-    query: &FindSingleBids,
-    tally: Tally<'_>,
-) -> anyhow::Result<Page<Bidding>> {
-    let (projects, mut pager) =
-        inquiry.narrow(query.project.clone(), query.skip, Some(tally)).await?;
-    for project in projects {
-        let anchored = inquiry.services.records.of(&project).await?;
-        pager.looks_at(&anchored.steps);
-        for Tendered { tender, number, step } in
-            anchored.tenders().into_iter().filter(|it| it.tally() == tally)
-        {
-            let (cite, answer) =
-                (inquiry.cite(&project, number, step), step.notes.bidders.unzip().1);
-            pager.push(Bidding { cite, tender: tender.into(), answer });
-        }
-    }
-    Ok(pager.page)
 }

@@ -8,6 +8,7 @@ mod overrides;
 mod readings;
 mod steps;
 
+use futures::{StreamExt, TryStreamExt, stream};
 use govexe_config::Official;
 use govexe_core::{
     Date, Digest, KeyHash, Kind, ProjectId, ProjectState, Role,
@@ -15,18 +16,21 @@ use govexe_core::{
     catalogue::Tool,
     evidence::Manifest,
     record::{Facts, Value},
-    rules::{HANDOVER, Rulebook},
+    rules::Rulebook,
 };
 use govexe_store::EvidenceError;
-use govexe_tools::audit::{Cite, MAX_ROWS, Page};
+use govexe_tools::audit::{Cite, Page};
 use serde::de::DeserializeOwned;
 
 pub use self::catalogue::{Entry, QUERIES, openapi};
 use crate::{
     Services,
-    records::{AnchoredStep, Span, Tally},
+    records::{AnchoredStep, Placed, Scope, Tally},
     rules::Local,
 };
+
+/// How many of a page's steps are read from the store at once.
+const AT_ONCE: usize = 8;
 
 pub(crate) trait Query: Tool {
     fn answer(
@@ -47,37 +51,20 @@ pub(crate) struct Inquiry<'a> {
 pub(crate) struct NoProject(ProjectId);
 
 impl Inquiry<'_> {
-    /// One project or all. One that was handed over is counted once, in its successor.
-    async fn scope(&self, project: Option<ProjectId>) -> anyhow::Result<Vec<ProjectId>> {
-        let Services { index, records, .. } = self.services;
-        self.known(project.as_ref()).await?;
-        if let Some(id) = project {
-            return Ok(vec![id]);
-        }
-        let mut ids = Vec::new();
-        for it in index.projects().await? {
-            if it.state.kind.as_str() != HANDOVER || records.successor(it.tx).await?.is_none() {
-                ids.push(it.state.id);
-            }
-        }
-        Ok(ids)
-    }
-
-    /// Like [`Self::scope`], but of all projects only those that have a row on the page.
-    async fn narrow<T>(
+    /// One page of a tally's rows. `describe` gives those of one step.
+    async fn page<Rows: IntoIterator, F: Future<Output = anyhow::Result<Rows>>>(
         &self,
-        project: Option<ProjectId>,
+        scope: Scope<'_>,
+        tally: Tally<'_>,
         skip: u32,
-        tally: Option<Tally<'_>>,
-    ) -> anyhow::Result<(Vec<ProjectId>, Pager<T>)> {
-        let (None, Some(tally)) = (&project, tally) else {
-            return Ok((self.scope(project).await?, Pager::new(skip)));
-        };
-        let records = &self.services.records;
-        let Span { projects, before, total } = records.span(tally, skip).await?;
-        let unattested = records.count(None, Tally::Unattested).await?;
-        let page = Page { rows: Vec::new(), total, unattested };
-        Ok((projects, Pager { skip, seen: before, is_counted: true, page }))
+        describe: impl Fn(Cite, Placed) -> F,
+    ) -> anyhow::Result<Page<Rows::Item>> {
+        self.known(scope.project).await?;
+        let Page { rows, total, unattested } =
+            self.services.records.page(scope, tally, skip).await?;
+        let each = Vec::from_iter(rows.into_iter().map(|it| describe(self.cite(&it), it)));
+        let described: Vec<Rows> = stream::iter(each).buffered(AT_ONCE).try_collect().await?;
+        Ok(Page { rows: described.into_iter().flatten().collect(), total, unattested })
     }
 
     /// Refuses a project that does not exist.
@@ -111,10 +98,10 @@ impl Inquiry<'_> {
         local.official(&id).filter(|_| self.official.is_some()).map_or(id, |it| it.name.clone())
     }
 
-    fn cite(&self, project: &ProjectId, number: i32, step: &AnchoredStep) -> Cite {
+    fn cite(&self, Placed { project, number, step, .. }: &Placed) -> Cite {
         Cite {
             project: project.clone(),
-            step: number,
+            step: *number,
             kind: step.state.kind.clone(),
             tx: step.tx,
             anchored: self.services.rules.date_of(step.time),
@@ -164,42 +151,6 @@ pub(crate) fn sees_private(
     };
     // A half-made edit to the mandates may be this very official's revocation.
     !local.broken && roles.iter().any(sees)
-}
-
-/// Counts every row, and keeps one page of them.
-struct Pager<T> {
-    skip: u32,
-    seen: u32,
-    /// Whether the page's counts were known beforehand.
-    is_counted: bool,
-    page: Page<T>,
-}
-
-impl<T> Pager<T> {
-    fn new(skip: u32) -> Self {
-        let page = Page { rows: Vec::new(), total: 0, unattested: 0 };
-        Self { skip, seen: 0, is_counted: false, page }
-    }
-
-    /// Counts a row, and says whether it is on the page, so that a costly one is made only then.
-    fn wants_next(&mut self) -> bool {
-        self.seen += 1;
-        self.page.total = self.page.total.max(self.seen);
-        self.seen > self.skip && self.page.rows.len() < MAX_ROWS
-    }
-
-    fn push(&mut self, row: T) {
-        if self.wants_next() {
-            self.page.rows.push(row);
-        }
-    }
-
-    fn looks_at(&mut self, steps: &[AnchoredStep]) {
-        if !self.is_counted {
-            self.page.unattested +=
-                steps.iter().filter(|step| step.record.is_none()).count() as u32;
-        }
-    }
 }
 
 fn value<'a>(facts: &'a Facts, name: &str) -> Option<&'a Value> {

@@ -8,27 +8,18 @@ use govexe_tools::{
 use serde::Deserialize;
 
 use super::{Inquiry, Query};
-use crate::records::{AnchoredStep, Tally};
+use crate::records::{AnchoredStep, Placed, Scope, Tally};
 
 impl Query for ListOverrides {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Override>> {
-        let (projects, mut pager) =
-            inquiry.narrow(self.project, self.skip, Some(Tally::Warned)).await?;
-        for project in projects {
-            let steps = inquiry.services.records.of(&project).await?.steps;
-            pager.looks_at(&steps);
-            for (number, step) in (1..).zip(&steps) {
-                if step.warnings().next().is_some() && pager.wants_next() {
-                    let cite = inquiry.cite(&project, number, step);
-                    pager.page.rows.push(describe(inquiry, cite, step).await?);
-                }
-            }
-        }
-        Ok(pager.page)
+        let describe = |cite, Placed { step, .. }| async move {
+            Ok([overridden(inquiry, cite, &step).await?])
+        };
+        inquiry.page(Scope::of(&self.project), Tally::Warned, self.skip, describe).await
     }
 }
 
-async fn describe(
+async fn overridden(
     inquiry: &Inquiry<'_>,
     cite: Cite,
     step: &AnchoredStep,

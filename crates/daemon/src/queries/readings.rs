@@ -1,70 +1,56 @@
 //! Where each fact came from: what a model read, and who confirmed it.
 
-use std::collections::BTreeMap;
-
 use govexe_core::{Text, attestation::Attestation, model::Disclosure, sharing::Purpose};
 use govexe_tools::{
-    audit::{ListReadings, Reading, Readings},
+    audit::{Cite, ListReadings, Reading, Readings},
     evidence::Witness,
 };
 
 use super::{Inquiry, Query};
-use crate::records::{Provenance, SOURCES, Tally, disclosed};
+use crate::records::{Placed, Provenance, SOURCES, Scope, Tally, disclosed};
 
 impl Query for ListReadings {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Readings> {
-        let (records, every_step) = (&inquiry.services.records, self.step.is_none());
-        let tally = every_step.then_some(Tally::Notable);
-        let (projects, mut pager) = inquiry.narrow(self.project, self.skip, tally).await?;
-        let mut sources = BTreeMap::<String, u32>::new();
-        for project in projects {
-            let steps = records.of(&project).await?.steps;
-            pager.looks_at(&steps);
-            for (number, step) in (1..).zip(&steps) {
-                if self.step.is_some_and(|wanted| wanted != number) {
-                    continue;
-                }
-                for (source, facts) in &step.notes.sources {
-                    *sources.entry(source.clone()).or_default() += facts;
-                }
-                if every_step && step.notes.notable == 0 {
-                    continue;
-                }
-                let attestation = inquiry.attestation(step).await?;
-                let Some((attestation, record)) = attestation.zip(step.record.as_ref()) else {
-                    continue;
-                };
-                let rules = inquiry.services.rules.version(step.state.version).await?;
-                let sees_private = inquiry.sees_private(&step.state)?;
-                for it in Provenance::of_each(record, step.annex.as_ref(), &attestation) {
-                    if every_step && !it.is_notable() {
-                        continue;
-                    }
-                    let spec = rules.configuration.policy.field(it.field.as_str());
-                    pager.push(Reading {
-                        cite: inquiry.cite(&project, number, step),
-                        item: it.item + 1,
-                        label: spec.map_or_else(|| Text::verbatim(it.field), |it| it.label.clone()),
-                        value: (it.is_public || sees_private).then(|| it.fact.value.clone()),
-                        models: if it.is_by_model() { models(&attestation) } else { Vec::new() },
-                        source: it.source,
-                        confirmed_by: it.confirmed_by.map(|witness| match witness {
-                            Witness::Official(id) => Witness::Official(inquiry.name_of(id)),
-                            system => system,
-                        }),
-                    });
-                }
-            }
-        }
-        if pager.is_counted {
-            for source in SOURCES {
-                sources
-                    .insert(source.to_owned(), records.count(None, Tally::Source(source)).await?);
-            }
-            sources.retain(|_, facts| *facts > 0);
-        }
-        Ok(Readings { sources, facts: pager.page })
+        let scope = Scope { project: self.project.as_ref(), step: self.step };
+        let tally = if self.step.is_some() { Tally::Facts } else { Tally::Notable };
+        let describe = |cite, placed| readings(inquiry, tally, cite, placed);
+        let facts = inquiry.page(scope, tally, self.skip, describe).await?;
+        let counts = inquiry.services.records.counts(scope, SOURCES.map(Tally::Source)).await?;
+        let sources = SOURCES.map(String::from).into_iter().zip(counts);
+        Ok(Readings { sources: sources.filter(|(_, facts)| *facts > 0).collect(), facts })
     }
+}
+
+async fn readings(
+    inquiry: &Inquiry<'_>,
+    tally: Tally<'_>,
+    cite: Cite,
+    Placed { step, rows, .. }: Placed,
+) -> anyhow::Result<Vec<Reading>> {
+    let attestation = inquiry.attestation(&step).await?;
+    let Some((attestation, record)) = attestation.zip(step.record.as_ref()) else {
+        return Ok(Vec::new());
+    };
+    let rules = inquiry.services.rules.version(step.state.version).await?;
+    let sees_private = inquiry.sees_private(&step.state)?;
+    let reading = |it: Provenance| {
+        let spec = rules.configuration.policy.field(it.field.as_str());
+        Reading {
+            cite: cite.clone(),
+            item: it.item + 1,
+            label: spec.map_or_else(|| Text::verbatim(it.field), |it| it.label.clone()),
+            value: (it.is_public || sees_private).then(|| it.fact.value.clone()),
+            models: if it.is_by_model() { models(&attestation) } else { Vec::new() },
+            source: it.source,
+            confirmed_by: it.confirmed_by.map(|witness| match witness {
+                Witness::Official(id) => Witness::Official(inquiry.name_of(id)),
+                system => system,
+            }),
+        }
+    };
+    let facts = Provenance::of_each(record, step.annex.as_ref(), &attestation).into_iter();
+    let tallied = facts.filter(|it| tally == Tally::Facts || it.is_notable());
+    Ok(tallied.skip(rows.start).take(rows.len()).map(reading).collect())
 }
 
 fn models(attestation: &Attestation) -> Vec<String> {

@@ -14,7 +14,7 @@ use govexe_tools::audit::{
 use super::{Inquiry, Query, act_date, items, value};
 use crate::{
     Services,
-    records::{AnchoredStep, Tally},
+    records::{AnchoredStep, Placed, Scope, Tally},
 };
 
 impl Query for ListProjects {
@@ -25,55 +25,35 @@ impl Query for ListProjects {
 
 impl Query for ListSteps {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<StepSummary>> {
-        let tally = Some(Tally::Steps(None, None));
-        let (projects, mut pager) = inquiry.narrow(self.project, self.skip, tally).await?;
-        for project in projects {
-            let steps = inquiry.services.records.of(&project).await?.steps;
-            pager.looks_at(&steps);
-            for (number, step) in (1..).zip(&steps) {
-                if !pager.wants_next() {
-                    continue;
-                }
-                let reason = step.annex.as_ref().and_then(|it| it.justification.as_ref());
-                let is_shown = inquiry.sees_private(&step.state)?;
-                pager.page.rows.push(StepSummary {
-                    cite: inquiry.cite(&project, number, step),
-                    action: step.state.action,
-                    act: items(step)
-                        .find_map(|it| value(it, "act_number"))
-                        .map(|it| it.to_string()),
-                    date: act_date(step),
-                    amounts: step.record.as_ref().map(|it| it.amounts()).unwrap_or_default(),
-                    signers: inquiry.names(&step.state.signers),
-                    despite_warning: reason.is_some(),
-                    justification: reason.filter(|_| is_shown).map(|it| it.reason.clone()),
-                });
-            }
-        }
-        Ok(pager.page)
+        let describe =
+            |cite, Placed { step, .. }| async move { Ok([summary(inquiry, cite, &step)?]) };
+        inquiry.page(Scope::of(&self.project), Tally::Steps(None, None), self.skip, describe).await
     }
 }
 
 impl Query for ListSigners {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Authority>> {
-        let tally =
-            self.step.is_none().then_some(Tally::Steps(self.kind.as_ref(), self.certificate));
-        let (projects, mut pager) = inquiry.narrow(self.project, self.skip, tally).await?;
-        for project in projects {
-            let steps = inquiry.services.records.of(&project).await?.steps;
-            pager.looks_at(&steps);
-            for (number, step) in (1..).zip(&steps) {
-                let fits = self.step.is_none_or(|it| it == number)
-                    && self.kind.as_ref().is_none_or(|it| *it == step.state.kind)
-                    && self.certificate.is_none_or(|it| step.certificates().contains(&it));
-                if fits && pager.wants_next() {
-                    let cite = inquiry.cite(&project, number, step);
-                    pager.page.rows.push(authority(inquiry, cite, step).await?);
-                }
-            }
-        }
-        Ok(pager.page)
+        let scope = Scope { project: self.project.as_ref(), step: self.step };
+        let tally = Tally::Steps(self.kind.as_ref(), self.certificate);
+        let describe =
+            |cite, Placed { step, .. }| async move { Ok([authority(inquiry, cite, &step).await?]) };
+        inquiry.page(scope, tally, self.skip, describe).await
     }
+}
+
+fn summary(inquiry: &Inquiry<'_>, cite: Cite, step: &AnchoredStep) -> anyhow::Result<StepSummary> {
+    let reason = step.annex.as_ref().and_then(|it| it.justification.as_ref());
+    let is_shown = inquiry.sees_private(&step.state)?;
+    Ok(StepSummary {
+        cite,
+        action: step.state.action,
+        act: items(step).find_map(|it| value(it, "act_number")).map(|it| it.to_string()),
+        date: act_date(step),
+        amounts: step.record.as_ref().map(|it| it.amounts()).unwrap_or_default(),
+        signers: inquiry.names(&step.state.signers),
+        despite_warning: reason.is_some(),
+        justification: reason.filter(|_| is_shown).map(|it| it.reason.clone()),
+    })
 }
 
 async fn authority(

@@ -43,10 +43,17 @@ impl Records {
     /// Every split among the anchored awards, but for those that a later one contains.
     pub async fn split_purchases(&self, tables: &Tables) -> anyhow::Result<Vec<Split>> {
         self.catch_up().await?;
-        let rows: Vec<Json<Award>> =
-            sqlx::query_scalar("SELECT award FROM awards ORDER BY supplier, day, award")
-                .fetch_all(&self.pool)
-                .await?;
+        let changes = tables.0.values().flatten().filter_map(|it| SplitRule::on(tables, it.from));
+        let highest = changes.map(|rule| rule.threshold.amount).max();
+        let mut db = govexe_store::plan_afresh(&self.pool).await?;
+        let rows: Vec<Json<Award>> = sqlx::query_scalar(
+            "SELECT award FROM awards WHERE (award #>> '{amount,amount}')::numeric <= ($1::jsonb #>> '{}')::numeric
+             ORDER BY supplier, day, award",
+        )
+        .bind(Json(highest))
+        .fetch_all(&mut *db)
+        .await?;
+        db.commit().await?;
         let awards: Vec<_> = rows.into_iter().map(|row| row.0).collect();
         let mut splits = Vec::<Split>::new();
         for (index, award) in awards.iter().enumerate() {

@@ -3,12 +3,13 @@
 mod awards;
 mod notes;
 pub(crate) mod outline;
+mod page;
 mod portfolio;
 mod projection;
 mod search;
 mod tally;
 
-use std::{collections::BTreeSet, sync::atomic::AtomicI64};
+use std::collections::BTreeSet;
 
 use govexe_core::{
     ProjectId, ProjectState, Timestamp, TxHash,
@@ -21,15 +22,14 @@ use tokio::sync::Mutex;
 
 pub use self::{
     notes::{Notes, Provenance, SOURCES, disclosed},
-    portfolio::{Contracts, Span},
-    tally::{Tally, Tendered},
+    page::{Placed, Scope},
+    portfolio::{Contract, Contracts},
+    tally::Tally,
 };
 
 pub struct Records {
     pool: PgPool,
     store: EvidenceStore,
-    /// The ordinal up to which the index has been read.
-    cursor: AtomicI64,
     copying: Mutex<()>,
 }
 
@@ -43,7 +43,21 @@ pub struct AnchoredStep {
     pub notes: Notes,
 }
 
+/// A step's transaction, state, time in milliseconds, record, annex and notes.
+type Row = (Text<TxHash>, String, i64, Option<String>, Option<String>, Option<String>);
+
 impl AnchoredStep {
+    fn read((Text(tx), state, time, record, annex, notes): Row) -> anyhow::Result<Self> {
+        Ok(Self {
+            tx,
+            state: serde_json::from_str(&state)?,
+            time: Timestamp(jiff::Timestamp::from_millisecond(time)?),
+            record: record.as_deref().map(serde_json::from_str).transpose()?,
+            annex: annex.as_deref().map(serde_json::from_str).transpose()?,
+            notes: notes.as_deref().map_or(Ok(Notes::default()), serde_json::from_str)?,
+        })
+    }
+
     /// The checks that were not green.
     pub fn warnings(&self) -> impl Iterator<Item = &Check> {
         let checks = self.record.iter().flat_map(|record| &record.checks);
@@ -79,13 +93,11 @@ pub struct Anchored {
 
 impl Records {
     pub(crate) fn new(pool: PgPool, store: EvidenceStore) -> Self {
-        Self { pool, store, cursor: projection::UNREAD.into(), copying: Mutex::default() }
+        Self { pool, store, copying: Mutex::default() }
     }
 
     pub async fn of(&self, project: &ProjectId) -> anyhow::Result<Anchored> {
         self.catch_up().await?;
-        type Json = Option<String>;
-        type Row = (Text<TxHash>, String, i64, Json, Json, Json);
         let rows: Vec<Row> = sqlx::query_as(
             "WITH RECURSIVE line (project, depth) AS (
                  SELECT $1::text, 0
@@ -107,14 +119,12 @@ impl Records {
         .await?;
 
         let mut anchored = Anchored::default();
-        for (Text(tx), state, time, record, annex, notes) in rows {
-            let state = serde_json::from_str(&state)?;
-            let notes = notes.as_deref().map_or(Ok(Notes::default()), serde_json::from_str)?;
-            let record = record.as_deref().map(serde_json::from_str).transpose()?;
-            let annex = annex.as_deref().map(serde_json::from_str).transpose()?;
-            record.iter().for_each(|record| anchored.history.push(tx, record, annex.as_ref()));
-            let time = Timestamp(jiff::Timestamp::from_millisecond(time)?);
-            anchored.steps.push(AnchoredStep { tx, state, time, record, annex, notes });
+        for row in rows {
+            let step = AnchoredStep::read(row)?;
+            if let Some(record) = &step.record {
+                anchored.history.push(step.tx, record, step.annex.as_ref());
+            }
+            anchored.steps.push(step);
         }
         Ok(anchored)
     }

@@ -1,9 +1,14 @@
 //! Keeps each project's outline, tallies and balances level with its records.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use futures::{StreamExt, stream};
-use govexe_core::{Currency, Date, ProjectId, accounts::Totals, text::fold};
+use govexe_core::{
+    Currency, Date, ProjectId, TxHash,
+    accounts::{AnchoredItem, Totals},
+    record::Effect,
+    text::fold,
+};
 use serde::Serialize;
 use sqlx::types::{Json, Text};
 
@@ -22,6 +27,7 @@ struct Balance {
     currency: Currency,
     since: i64,
     until: i64,
+    amended_by: Vec<TxHash>,
     #[serde(flatten)]
     totals: Totals,
 }
@@ -57,23 +63,46 @@ impl Records {
         let balances = history.balances()?.into_iter().map(|it| Balance {
             since: it.since.day_number(),
             until: it.until.map_or(OPEN_ENDED, Date::day_number),
+            amended_by: match it.until {
+                Some(_) => Vec::new(),
+                None => anchored.changes_of_scope(&it.contract),
+            },
             contract: it.contract,
             currency: it.currency,
             totals: it.totals,
         });
         let own = || steps.iter().rev().filter(|step| step.state.id == project);
         let title = own().find_map(|step| super::title_of(&step.items())).unwrap_or_default();
-        sqlx::query("SELECT write_outline($1, $2, $3, $4, $5, $6, $7, $8)")
+        let inherited = steps.iter().filter(|step| step.state.id != project);
+        sqlx::query("SELECT write_outline($1, $2, $3, $4, $5, $6, $7, $8, $9)")
             .bind(project.as_str())
             .bind(changes)
             .bind(own().next().map(|last| Text(last.tx)))
             .bind(own().next().map(|last| Json(&last.state)))
             .bind(&title)
             .bind(fold(&title))
+            .bind(Vec::from_iter(inherited.map(|step| step.tx.to_string())))
             .bind(Json(anchored.tallies()))
             .bind(Json(balances.collect::<Vec<_>>()))
             .execute(&self.pool)
             .await?;
         Ok(())
+    }
+}
+
+impl Anchored {
+    /// The steps that amended a contract, and the corrections of those.
+    fn changes_of_scope(&self, contract: &str) -> Vec<TxHash> {
+        let amends = |item: &&AnchoredItem| {
+            (item.effect == Effect::Amendment || item.facts.contains_key("amended"))
+                && item.facts.get("contract").and_then(|it| it.value.as_text()) == Some(contract)
+        };
+        let own: BTreeSet<_> =
+            self.history.items().iter().filter(amends).map(|it| it.at.tx).collect();
+        let steps = self.steps.iter().filter(|step| {
+            let cited = step.record.as_ref().and_then(|record| record.cites);
+            own.contains(&step.tx) || cited.is_some_and(|tx| own.contains(&tx))
+        });
+        steps.map(|step| step.tx).collect()
     }
 }

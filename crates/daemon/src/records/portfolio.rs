@@ -1,4 +1,4 @@
-//! Counts, sums and pages over every project, read from the outlines.
+//! The balances and the list of every project, read from the outlines.
 
 use std::collections::BTreeMap;
 
@@ -12,16 +12,7 @@ use sqlx::{
     types::{Json, Text},
 };
 
-use super::{Records, Tally, outline::OPEN_ENDED};
-
-/// The projects that hold one page of a question's rows.
-#[derive(serde::Deserialize)]
-pub struct Span {
-    pub projects: Vec<ProjectId>,
-    /// How many rows the projects before them hold.
-    pub before: u32,
-    pub total: u32,
-}
+use super::{Records, Scope, Tally, outline::OPEN_ENDED};
 
 /// Which contracts are wanted, and as of when.
 #[derive(Clone, Copy)]
@@ -33,9 +24,17 @@ pub struct Contracts<'a> {
 }
 
 #[derive(serde::Deserialize)]
+pub struct Contract {
+    #[serde(flatten)]
+    pub balance: Balance,
+    /// The steps that changed its scope, and the corrections of those. Empty as of an earlier day.
+    pub amended_by: Vec<TxHash>,
+}
+
+#[derive(serde::Deserialize)]
 struct Summed {
     totals: BTreeMap<Currency, Totals>,
-    rows: Vec<Balance>,
+    rows: Vec<Contract>,
     total: u32,
 }
 
@@ -46,42 +45,15 @@ macro_rules! in_scope {
               ELSE serial = split_part($1, '-', 3)::integer END"
     };
 }
+pub(super) use in_scope;
 
 impl Records {
-    pub async fn span(&self, tally: Tally<'_>, skip: u32) -> anyhow::Result<Span> {
-        let query = sqlx::query_scalar(concat!(
-            "WITH counted AS (
-                 SELECT serial, count, sum(count) OVER (ORDER BY serial ROWS UNBOUNDED PRECEDING) AS reached
-                 FROM tallies WHERE name = $2 AND ",
-            in_scope!(),
-            ") SELECT jsonb_build_object(
-                 'projects', coalesce(jsonb_agg(project ORDER BY serial), '[]'),
-                 'before', coalesce(min(reached - count), 0),
-                 'total', (SELECT coalesce(max(reached), 0) FROM counted))
-             FROM counted JOIN outlines USING (serial) WHERE reached > $3 AND reached - count < $3 + $4"
-        ));
-        let query = query.bind(None::<&str>).bind(Text(tally)).bind(i64::from(skip));
-        self.outlined(None, query.bind(MAX_ROWS as i64)).await
-    }
-
-    pub async fn count(
-        &self,
-        project: Option<&ProjectId>,
-        tally: Tally<'_>,
-    ) -> anyhow::Result<u32> {
-        let query = sqlx::query_scalar(concat!(
-            "SELECT to_jsonb(coalesce(sum(count), 0)) FROM tallies WHERE name = $2 AND ",
-            in_scope!()
-        ));
-        self.outlined(project, query.bind(project.map(Text)).bind(Text(tally))).await
-    }
-
     /// The sums by currency, and a page of the contracts.
     pub async fn balances(
         &self,
         wanted: Contracts<'_>,
         skip: u32,
-    ) -> anyhow::Result<(BTreeMap<Currency, Totals>, Page<Balance>)> {
+    ) -> anyhow::Result<(BTreeMap<Currency, Totals>, Page<Contract>)> {
         let query = sqlx::query_scalar(concat!(
             "WITH found AS NOT MATERIALIZED (
                  SELECT * FROM balances WHERE since <= $2 AND until > $2
@@ -100,7 +72,8 @@ impl Records {
                  'total', coalesce(sum(count), 0),
                  'rows', (SELECT coalesce(jsonb_agg(jsonb_build_object(
                               'project', project, 'contract', contract, 'currency', currency,
-                              'totals', as_strings(page), 'through', through) ORDER BY serial, contract), '[]')
+                              'totals', as_strings(page), 'through', through, 'amended_by', amended_by)
+                              ORDER BY serial, contract), '[]')
                           FROM page JOIN outlines USING (serial)))
              FROM sums"
         ));
@@ -111,7 +84,8 @@ impl Records {
             .bind(i64::from(skip))
             .bind(MAX_ROWS as i64);
         let Summed { totals, rows, total } = self.outlined(wanted.project, query).await?;
-        let unattested = self.count(wanted.project, Tally::Unattested).await?;
+        let scope = Scope { project: wanted.project, step: None };
+        let [unattested] = self.counts(scope, [Tally::Unattested]).await?;
         Ok((totals, Page { rows, total, unattested }))
     }
 
@@ -136,13 +110,15 @@ impl Records {
         Ok(Page { rows, total, unattested: 0 })
     }
 
-    async fn outlined<T: DeserializeOwned + Send + Unpin + 'static>(
+    pub(super) async fn outlined<T: DeserializeOwned + Send + Unpin + 'static>(
         &self,
         project: Option<&ProjectId>,
         query: QueryScalar<'_, Postgres, Json<T>, PgArguments>,
     ) -> anyhow::Result<T> {
         self.outline(project).await?;
-        // Planned each time, since no one plan suits one project and all.
-        Ok(query.persistent(false).fetch_one(&self.pool).await?.0)
+        let mut db = govexe_store::plan_afresh(&self.pool).await?;
+        let Json(answer) = query.fetch_one(&mut *db).await?;
+        db.commit().await?;
+        Ok(answer)
     }
 }

@@ -122,6 +122,11 @@ impl Records {
         Ok(Found { projects: rows.into_iter().map(summary).collect(), total })
     }
 
+    /// None until its first step is on chain.
+    pub async fn title(&self, project: &ProjectId) -> anyhow::Result<Option<String>> {
+        Ok(self.find(project.as_str()).await?.projects.pop().map(|it| it.title))
+    }
+
     /// Notes the invoices of a record that is about to go out for signature.
     pub(crate) async fn note_drafted(
         &self,

@@ -1,8 +1,8 @@
-//! What is counted for each project, so that a question over all of them knows which to open.
+//! Which steps of a project hold a question's rows, so that a page opens no others.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fmt,
+    fmt, iter,
 };
 
 use govexe_core::{Digest, Kind};
@@ -19,6 +19,7 @@ pub enum Tally<'a> {
     Warned,
     /// Steps that rest on a file.
     Exhibit(Digest),
+    Facts,
     /// Facts from a kind of source.
     Source(&'a str),
     /// Facts that a model read or someone confirmed.
@@ -28,59 +29,57 @@ pub enum Tally<'a> {
     UnknownBids,
 }
 
-/// A project's last word on one of its tenders.
-pub struct Tendered<'a> {
-    pub tender: &'a str,
-    pub number: i32,
-    pub step: &'a AnchoredStep,
-}
-
-impl Tendered<'_> {
-    pub fn tally(&self) -> Tally<'static> {
-        match self.step.notes.bidders {
-            Some((1, _)) => Tally::SingleBid,
-            Some(_) => Tally::SeveralBids,
-            None => Tally::UnknownBids,
-        }
+impl AnchoredStep {
+    pub fn tender(&self) -> Option<&str> {
+        self.record.as_ref().and_then(super::tender_of)
     }
 }
 
 impl Anchored {
-    /// Bids come in after the call, so the latest count is the one that holds.
-    pub fn tenders(&self) -> Vec<Tendered<'_>> {
-        let mut tenders = BTreeMap::new();
+    /// By each tally's name, the number of the step that holds each of its rows.
+    pub(super) fn tallies(&self) -> BTreeMap<String, Vec<i32>> {
+        let mut tallies = BTreeMap::<_, Vec<_>>::new();
+        let last_words = self.last_words_on_tenders();
         for (number, step) in (1..).zip(&self.steps) {
-            if let Some(tender) = step.record.as_ref().and_then(super::tender_of)
-                && (step.notes.bidders.is_some() || !tenders.contains_key(tender))
-            {
-                tenders.insert(tender, Tendered { tender, number, step });
-            }
-        }
-        tenders.into_values().collect()
-    }
-
-    pub(super) fn tallies(&self) -> BTreeMap<String, u32> {
-        let mut tallies = BTreeMap::new();
-        let mut count = |tally: Tally, by: u32| {
-            if by > 0 {
-                *tallies.entry(tally.to_string()).or_default() += by;
-            }
-        };
-        for step in &self.steps {
+            let mut count = |tally: Tally, rows: u32| {
+                if rows > 0 {
+                    let steps = tallies.entry(tally.to_string()).or_default();
+                    steps.extend(iter::repeat_n(number, rows as usize));
+                }
+            };
             for certificate in step.certificates().into_iter().map(Some).chain([None]) {
                 count(Tally::Steps(None, certificate), 1);
                 count(Tally::Steps(Some(&step.state.kind), certificate), 1);
             }
             count(Tally::Unattested, step.record.is_none().into());
             count(Tally::Warned, step.warnings().next().is_some().into());
+            count(Tally::Facts, step.notes.sources.values().sum());
             count(Tally::Notable, step.notes.notable);
             step.notes.sources.iter().for_each(|(name, facts)| count(Tally::Source(name), *facts));
             for hash in BTreeSet::from_iter(&step.notes.exhibits) {
                 count(Tally::Exhibit(*hash), 1);
             }
+            let bids = match step.notes.bidders {
+                Some((1, _)) => Tally::SingleBid,
+                Some(_) => Tally::SeveralBids,
+                None => Tally::UnknownBids,
+            };
+            count(bids, last_words.contains(&number).into());
         }
-        self.tenders().iter().for_each(|it| count(it.tally(), 1));
         tallies
+    }
+
+    /// Bids come in after the call, so the latest step with a count is the one that holds.
+    fn last_words_on_tenders(&self) -> BTreeSet<i32> {
+        let mut tenders = BTreeMap::new();
+        for (number, step) in (1..).zip(&self.steps) {
+            if let Some(tender) = step.tender()
+                && (step.notes.bidders.is_some() || !tenders.contains_key(tender))
+            {
+                tenders.insert(tender, number);
+            }
+        }
+        tenders.into_values().collect()
     }
 }
 
@@ -93,6 +92,7 @@ impl fmt::Display for Tally<'_> {
             Self::Unattested => f.write_str("unattested"),
             Self::Warned => f.write_str("warned"),
             Self::Exhibit(hash) => write!(f, "exhibit {hash}"),
+            Self::Facts => f.write_str("facts"),
             Self::Source(name) => write!(f, "source {name}"),
             Self::Notable => f.write_str("notable"),
             Self::SingleBid => f.write_str("single bid"),

@@ -1,11 +1,10 @@
 //! `audit.query.drafts`: the drafts that are out, and whom they wait for.
 
 use govexe_core::{
-    KeyHash, SessionId,
+    KeyHash,
     draft::{Draft, Progress},
 };
 use govexe_tools::audit::{ListDrafts, MAX_ROWS, PendingDraft};
-use sqlx::types::Text;
 
 use super::Call;
 use crate::Services;
@@ -13,43 +12,21 @@ use crate::Services;
 pub async fn drafts(call: &mut Call<'_>, input: ListDrafts) -> anyhow::Result<Vec<PendingDraft>> {
     let (services, principal) = (call.services, call.session.principal.as_str());
     let key = services.rules.local().official(principal).and_then(|it| it.key);
-    let mut queued = 0;
+    let (desk, mut queued) = (&services.desk, 0);
     let drafts = match (input, key) {
         (ListDrafts::Of(project), _) => {
-            let queue = services.desk.queue(&project).await?;
+            let queue = desk.queue(&project).await?;
             let [holder, behind @ ..] = &queue[..] else { return Ok(Vec::new()) };
             queued = behind.len() as u32;
-            let draft = services.desk.draft(holder).await?;
+            let draft = desk.draft(holder).await?;
             Vec::from_iter(draft.filter(|it| it.progress != Progress::Withdrawn))
         }
         (ListDrafts::Awaiting, None) => Vec::new(),
-        (ListDrafts::Awaiting, Some(key)) => services.desk.drafts_awaiting(key).await?,
-        (ListDrafts::Proposed, _) => {
-            let mut own = open(services, Some(principal)).await?;
-            own.retain(|draft| draft.unsigned_places().all(|place| Some(place.key) != key));
-            own
-        }
-        (ListDrafts::All, _) => open(services, None).await?,
+        (ListDrafts::Awaiting, Some(key)) => desk.drafts_awaiting(key, MAX_ROWS).await?,
+        (ListDrafts::Proposed, _) => desk.drafts_proposed(Some(principal), key, MAX_ROWS).await?,
+        (ListDrafts::All, _) => desk.drafts_proposed(None, None, MAX_ROWS).await?,
     };
-    Ok(drafts.into_iter().take(MAX_ROWS).map(|draft| pending(services, draft, queued)).collect())
-}
-
-/// Those with a signature to lose come first.
-async fn open(services: &Services, proposer: Option<&str>) -> anyhow::Result<Vec<Draft>> {
-    let sessions: Vec<Text<SessionId>> = sqlx::query_scalar(
-        "SELECT session FROM drafts JOIN sessions ON sessions.id = session
-         WHERE progress = 'open' AND ($1::text IS NULL OR principal = $1)
-         ORDER BY witnesses = '[]', expires LIMIT $2",
-    )
-    .bind(proposer)
-    .bind(MAX_ROWS as i64)
-    .fetch_all(&services.pool)
-    .await?;
-    let mut drafts = Vec::new();
-    for Text(session) in sessions {
-        drafts.extend(services.desk.draft(&session).await?);
-    }
-    Ok(drafts)
+    Ok(drafts.into_iter().map(|draft| pending(services, draft, queued)).collect())
 }
 
 fn pending(services: &Services, draft: Draft, queued: u32) -> PendingDraft {

@@ -75,11 +75,15 @@ impl Serve for FinishLogin {
 impl Serve for ListCast {
     async fn serve(self, Caller { services, .. }: Caller<'_>) -> anyhow::Result<Vec<Person>> {
         only_in_a_demo(services)?;
-        let (drafts, local) = (services.desk.open_drafts().await?, services.rules.local());
-        let awaited: Vec<_> = drafts.iter().flat_map(|it| it.unsigned_places()).collect();
+        let (awaited, local) = (services.desk.awaited().await?, services.rules.local());
         let officials = local.folder.mandates.officials.iter();
         let cast = officials.filter_map(|it| Asker::named(services, &it.id)).map(|asker| Person {
-            awaited: awaited.iter().filter(|it| Some(it.key) == asker.official.key).count(),
+            awaited: asker
+                .official
+                .key
+                .and_then(|key| awaited.get(&key))
+                .copied()
+                .unwrap_or_default(),
             ..asker.person()
         });
         Ok(cast.collect())

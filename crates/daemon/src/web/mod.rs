@@ -33,6 +33,9 @@ use tokio::net::TcpListener;
 use self::asker::Caller;
 use crate::{Home, Services, Settings, SigningError, api};
 
+/// How many of a page's steps or drafts are read from the store at once.
+const AT_ONCE: usize = 8;
+
 /// The default serves no page.
 #[derive(Default)]
 pub struct Web {

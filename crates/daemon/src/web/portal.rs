@@ -1,5 +1,6 @@
 //! What the portal may do for an official: only on their roles' drafts, and with their own key.
 
+use futures::{StreamExt, stream};
 use govexe_core::{
     KeyHash, Text,
     catalogue::Objection,
@@ -7,22 +8,21 @@ use govexe_core::{
 };
 use govexe_desk::DeskError;
 use govexe_web::{
-    Cause, Words,
+    Cause, PAGE, Words,
     calls::portal::{
-        HandIn, ListPending, MAX_REASON, OpenDraft, Opened, Pending, RefuseDraft, Shown, Standing,
-        TakePlace, Tray,
+        Gist, HandIn, ListPending, MAX_REASON, OpenDraft, Opened, Pending, RefuseDraft, Shown,
+        Standing, TakePlace, Tray,
     },
 };
 
 use super::{
-    Caller, Serve,
+    AT_ONCE, Caller, Serve,
     accesses::Deed,
     asker::Asker,
     sealed::{Bundle, kind_of},
 };
 use crate::{Signing, SigningError};
 
-const MOST_LISTED: usize = 100;
 const NOT_YOURS: Words = (
     "Este borrador no es para tu firma: no tenés ninguno de los roles que lo firman.",
     "This draft is not for you to sign: you hold none of the roles that sign it.",
@@ -39,27 +39,10 @@ const NO_KEY: Words = (
 impl Serve for ListPending {
     async fn serve(self, caller: Caller<'_>) -> anyhow::Result<Tray> {
         let asker = caller.asker().await?;
-        let names_you =
-            |draft: &Draft| draft.unsigned_places().any(|it| Some(it.key) == asker.official.key);
-        let mut open = asker.services.desk.open_drafts().await?;
-        open.retain(|it| asker.has_a_say(it) && (names_you(it) || it.signed.is_empty()));
-        open.sort_by_key(|draft| !names_you(draft));
-
-        let mut drafts = Vec::new();
-        for draft in open.iter().take(MOST_LISTED) {
-            let bundle = Bundle::open(asker.services, draft.transition.evidence).await?;
-            drafts.push(Pending {
-                project: draft.transition.project.clone(),
-                kind: kind_of(asker.services, draft).await?,
-                title: bundle.title(asker.services).await?,
-                amounts: govexe_signer::headline(&bundle.record),
-                expires: draft.expires,
-                signatures: draft.signed.len(),
-                places: draft.places.len(),
-                names_you: names_you(draft),
-            });
-        }
-        Ok(Tray { left_out: open.len() - drafts.len(), drafts })
+        let (desk, key) = (&asker.services.desk, asker.official.key);
+        let (drafts, total) = desk.drafts_of_roles(&asker.roles, key, self.skip, PAGE).await?;
+        let each = Vec::from_iter(drafts.iter().map(|draft| asker.pending(draft)));
+        Ok(Tray { drafts: stream::iter(each).buffered(AT_ONCE).collect().await, total })
     }
 }
 
@@ -138,6 +121,29 @@ impl Serve for RefuseDraft {
 }
 
 impl Asker<'_> {
+    /// A draft that cannot be read is listed all the same, and hides no other.
+    async fn pending(&self, draft: &Draft) -> Pending {
+        let (services, project) = (self.services, draft.transition.project.clone());
+        let read = async {
+            let bundle = Bundle::open(services, draft.transition.evidence).await?;
+            anyhow::Ok(Gist {
+                kind: kind_of(services, draft).await?,
+                title: bundle.title(services).await?,
+                amounts: govexe_signer::headline(&bundle.record),
+            })
+        };
+        let unread =
+            |error: &anyhow::Error| tracing::warn!(%project, "a draft cannot be read: {error:#}");
+        Pending {
+            gist: read.await.inspect_err(unread).ok(),
+            expires: draft.expires,
+            signatures: draft.signed.len(),
+            places: draft.places.len(),
+            names_you: draft.unsigned_places().any(|it| Some(it.key) == self.official.key),
+            project,
+        }
+    }
+
     fn has_a_say(&self, draft: &Draft) -> bool {
         draft.places.iter().any(|place| self.roles.contains(&place.role))
     }

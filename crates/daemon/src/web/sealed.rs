@@ -3,7 +3,7 @@
 use anyhow::Context;
 use govexe_config::Configuration;
 use govexe_core::{
-    EvidenceHash, Kind, ProjectId, Text,
+    EvidenceHash, Kind, Text,
     draft::Draft,
     evidence::{Manifest, Nature},
     record::{Annex, Record},
@@ -31,18 +31,11 @@ impl Bundle {
 
     /// The title that the project has or, for its first step, would have.
     pub async fn title(&self, services: &Services) -> anyhow::Result<String> {
-        let known = title(services, &self.record.project).await?;
+        let known = services.records.title(&self.record.project).await?;
         Ok(known
             .or_else(|| title_of(&self.record.whole_items(self.annex.as_ref())))
             .unwrap_or_default())
     }
-}
-
-pub(super) async fn title(
-    services: &Services,
-    project: &ProjectId,
-) -> anyhow::Result<Option<String>> {
-    Ok(services.records.find(project.as_str()).await?.projects.pop().map(|it| it.title))
 }
 
 /// Tells what is no longer in the store, which a page can say, from a failure to read it.

@@ -5,20 +5,17 @@ use govexe_core::{KeyHash, Language, ProjectId, Text, attestation::Attestation};
 use govexe_signer::{Sealed, headline};
 use govexe_tools::audit::Found;
 use govexe_web::{
-    Cause, Refusal,
-    calls::viewer::{Grounds, OpenProject, PAGE, Search, Step, Timeline},
+    Cause, PAGE, Refusal,
+    calls::viewer::{Grounds, OpenProject, Search, Step, Timeline},
 };
 
 use super::{
-    Caller, Serve,
+    AT_ONCE, Caller, Serve,
     accesses::Deed,
     asker::Asker,
-    sealed::{self, kind_name, kind_of, unless_gone},
+    sealed::{kind_name, kind_of, unless_gone},
 };
 use crate::records::AnchoredStep;
-
-/// How many steps are read from the store at once.
-const AT_ONCE: usize = 8;
 
 impl Serve for Search {
     async fn serve(self, caller: Caller<'_>) -> anyhow::Result<Found> {
@@ -42,7 +39,7 @@ impl Serve for OpenProject {
         let page: Vec<_> =
             page.map(|(index, it)| asker.step(index + 1, it, self.language)).collect();
         Ok(Timeline {
-            title: sealed::title(services, project).await?.unwrap_or_default(),
+            title: services.records.title(project).await?.unwrap_or_default(),
             standing: all.last().map(|it| (it.state.stage, it.state.status)),
             pending: match &draft {
                 Some(draft) => Some(kind_of(services, draft).await?),

@@ -6,8 +6,8 @@ use govexe_core::{
 };
 use govexe_harness::{Payload, Step, journal};
 use govexe_web::{
-    Refusal,
-    calls::viewer::{Gone, OpenSession, PAGE, Said, Trace},
+    PAGE, Refusal,
+    calls::viewer::{Gone, OpenSession, Said, Trace},
 };
 use serde_json::{Value, value::RawValue};
 

@@ -53,8 +53,8 @@ async fn fridays_signature_still_counts_on_monday_and_a_fortnight_expires_a_draf
     let draft = rig.sign(&rig.draft(&project, "payment").await, key(MINISTER)).await;
     rig.devnet.advance_clock(3 * DAY).unwrap();
     rig.project().await;
-    assert_eq!(rig.desk.drafts_awaiting(key(MINISTER)).await.unwrap(), []);
-    assert_eq!(rig.desk.drafts_awaiting(key(COMPTROLLER)).await.unwrap(), vec![draft.clone()]);
+    assert_eq!(rig.desk.drafts_awaiting(key(MINISTER), 9).await.unwrap(), []);
+    assert_eq!(rig.desk.drafts_awaiting(key(COMPTROLLER), 9).await.unwrap(), vec![draft.clone()]);
     rig.land(&draft).await;
 
     let (late, next) = (rig.draft(&project, "note").await, session());

@@ -31,7 +31,7 @@ async fn a_rotated_keys_signature_no_longer_counts_and_the_new_holder_is_asked()
     assert!(matches!(as_before, Err(DeskError::NotAHolder { .. })));
 
     let again = rig.compose(&draft.session, &project, "payment").await;
-    assert_eq!(rig.desk.drafts_awaiting(key(STRANGER)).await.unwrap(), vec![again.clone()]);
+    assert_eq!(rig.desk.drafts_awaiting(key(STRANGER), 9).await.unwrap(), vec![again.clone()]);
     let by_old = rig.desk.add_witness(&project, witness(key(COMPTROLLER), again.tx)).await;
     assert!(matches!(by_old, Err(DeskError::WrongSigner { .. })));
     rig.land(&again).await;

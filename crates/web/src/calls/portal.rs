@@ -11,7 +11,7 @@ const PORTAL: Option<Pages> = Some(Pages::Portal);
 /// The longest reason for a refusal, in characters.
 pub const MAX_REASON: usize = 2_000;
 
-call!(PORTAL, ListPending {} -> Tray);
+call!(PORTAL, ListPending { skip: usize } -> Tray);
 call!(PORTAL, OpenDraft { project: ProjectId } -> Opened);
 call!(PORTAL, HandIn { shown: Shown, witnesses: Vec<Witness> } -> Draft);
 call!(PORTAL, TakePlace { shown: Shown } -> ());
@@ -29,20 +29,27 @@ pub struct Shown {
 pub struct Tray {
     /// Those that name the official first, then the soonest to expire.
     pub drafts: Vec<Pending>,
-    pub left_out: usize,
+    /// On all pages.
+    pub total: usize,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Pending {
     pub project: ProjectId,
-    pub kind: Text,
-    pub title: String,
-    pub amounts: Vec<Money>,
+    /// Absent if its documents cannot be read.
+    pub gist: Option<Gist>,
     pub expires: Timestamp,
     pub signatures: usize,
     pub places: usize,
     /// Otherwise it names another holder of their role.
     pub names_you: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gist {
+    pub kind: Text,
+    pub title: String,
+    pub amounts: Vec<Money>,
 }
 
 #[derive(Serialize, Deserialize)]

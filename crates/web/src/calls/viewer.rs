@@ -15,9 +15,6 @@ use crate::Pages;
 
 const VIEWER: Option<Pages> = Some(Pages::Viewer);
 
-/// How many steps of a timeline or a trace are on one page.
-pub const PAGE: usize = 40;
-
 call!(VIEWER, Search { text: String } -> Found);
 call!(VIEWER, OpenProject { project: ProjectId, skip: usize, language: Language } -> Timeline);
 call!(VIEWER, OpenDocument { project: ProjectId, hash: Digest } -> Document);

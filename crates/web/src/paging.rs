@@ -1,19 +1,23 @@
 //! The way through a list that is longer than a page.
 
 use govexe_core::Digest;
-use govexe_web::{Visit, calls::viewer::PAGE};
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use crate::Visit;
+
+/// How many steps or drafts are on one page.
+pub const PAGE: usize = 40;
+
 #[derive(Deserialize)]
-pub(crate) struct Place {
+pub struct Paging {
     #[serde(default)]
     pub skip: usize,
     /// The attestation from which a trace is read.
     pub sealed: Option<Digest>,
 }
 
-impl Place {
+impl Paging {
     pub fn links(&self, visit: &Visit, total: usize) -> Markup {
         let sealed = self.sealed.map(|hash| format!("&sealed={hash}")).unwrap_or_default();
         let next = self.skip.saturating_add(PAGE);
