@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use govexe_secret::SecretError;
 
-/// Between two posts to one channel. Slack allows one a second, and Teams about two.
+/// Between two posts to one channel, past a short burst. Slack allows one a second, and Teams about two.
 pub const PACE: Duration = Duration::from_secs(1);
 
 const LONGEST_BACKOFF: Duration = Duration::from_secs(120);

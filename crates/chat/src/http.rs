@@ -3,9 +3,10 @@
 use std::{error::Error, time::Duration};
 
 use bytes::Bytes;
+use govexe_secret::is_this_machine;
 use reqwest::{Client, RequestBuilder, Response, StatusCode, header::RETRY_AFTER, redirect};
 use serde::Deserialize;
-use url::{Host, Url};
+use url::Url;
 
 use crate::Failure;
 
@@ -24,7 +25,7 @@ impl TryFrom<String> for Endpoint {
         let endpoint = Self(text.parse().map_err(|error| format!("{text}: {error}"))?);
         match endpoint.0.scheme() {
             "https" => Ok(endpoint),
-            "http" if endpoint.is_local() => Ok(endpoint),
+            "http" if is_this_machine(&endpoint.0) => Ok(endpoint),
             _ => Err(format!("{text} must begin with https://")),
         }
     }
@@ -51,15 +52,7 @@ impl Endpoint {
     /// A client that follows no redirect, since that would take a token or a file elsewhere.
     pub fn client(&self) -> Result<Client, Failure> {
         let client = Client::builder().redirect(redirect::Policy::none()).timeout(TIMEOUT);
-        Ok(if self.is_local() { client.no_proxy() } else { client }.build()?)
-    }
-
-    fn is_local(&self) -> bool {
-        match self.0.host() {
-            Some(Host::Ipv4(address)) => address.is_loopback(),
-            Some(Host::Ipv6(address)) => address.is_loopback(),
-            _ => false,
-        }
+        Ok(if is_this_machine(&self.0) { client.no_proxy() } else { client }.build()?)
     }
 }
 
@@ -125,6 +118,8 @@ mod tests {
     fn a_secret_goes_only_by_https_and_only_to_the_same_origin() {
         let endpoint = |text: &str| Endpoint::try_from(text.to_owned());
         assert!(endpoint("http://127.0.0.1:4000/api").is_ok());
+        assert!(endpoint("http://localhost:4000/api").is_ok());
+        assert!(endpoint("http://localhost.example/api").is_err());
         assert!(endpoint("http://files.example/api").is_err());
         let files = endpoint("https://files.example").unwrap();
         assert!(files.own("https://files.example/a.pdf").is_some());

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use govexe_chat::{Failure, PACE, Place, Platform, PlatformId, View};
+use govexe_chat::{Failure, Place, Platform, PlatformId, View};
 use govexe_tools::chat::{Block, Card};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
@@ -44,6 +44,7 @@ struct Post {
 #[async_trait]
 impl Job for Post {
     const QUEUE: &str = "outbox";
+    const IS_PACED: bool = true;
 
     async fn due(services: &Services, busy: &[&str], most: i64) -> sqlx::Result<Vec<Self>> {
         sqlx::query_as(
@@ -85,7 +86,6 @@ impl Job for Post {
             }
             Err(failure) => self.failed(services, &failure).await?,
         }
-        tokio::time::sleep(PACE).await;
         Ok(())
     }
 }

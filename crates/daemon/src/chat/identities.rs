@@ -132,6 +132,7 @@ pub(super) async fn heard_from(
 ) -> sqlx::Result<Option<(String, bool)>> {
     sqlx::query_as(
         "UPDATE identities SET seen = now(), direct = coalesce($3, direct)
+         FROM set_config('synchronous_commit', 'off', true)
          WHERE (platform, person) = ($1, $2) AND revoked IS NULL RETURNING official, expires > now()",
     )
     .bind(Text(who.platform()))

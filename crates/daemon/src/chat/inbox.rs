@@ -135,13 +135,17 @@ impl Waiting {
         Err(Setback::Failed(Failure::Lasting("no session took it".into())))
     }
 
+    /// Does not wait for the disk: the journal entry that follows flushes it.
     async fn commit_to(
         &self,
         services: &Services,
         session: &SessionId,
         message: &Message,
     ) -> anyhow::Result<()> {
-        let query = sqlx::query("UPDATE inbox SET (session, message) = ($2, $3) WHERE id = $1");
+        let query = sqlx::query(
+            "UPDATE inbox SET (session, message) = ($2, $3)
+             FROM set_config('synchronous_commit', 'off', true) WHERE id = $1",
+        );
         let query =
             query.bind(self.id).bind(session.as_str()).bind(serde_json::to_string(message)?);
         Ok(query.execute(&services.pool).await.map(drop)?)

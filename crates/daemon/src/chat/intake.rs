@@ -1,13 +1,14 @@
 //! Turns what a platform heard into an official's message, or says why it will not.
 
+use axum::body::Bytes;
 use govexe_chat::{Failure, File, Heard, clip};
-use govexe_core::{Digest, SessionId, Text, text::printable};
+use govexe_core::{SessionId, Text, text::printable};
 use govexe_store::EvidenceError;
 use govexe_tools::chat::{Attachment, Card, Message};
 
 use super::{
-    MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_TEXT_BYTES, OPERATOR, Thread, identities, notices,
-    outbox::Address,
+    MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_MESSAGE_BYTES, MAX_TEXT_BYTES, OPERATOR, Thread,
+    identities, notices, outbox::Address,
 };
 use crate::Services;
 
@@ -62,15 +63,12 @@ pub(super) async fn admit(
         Some(message) => services.outbox.asked(&official, message).await?,
         None => None,
     };
-    // Or an old "Yes" would answer whatever is being asked now.
-    if heard.is_click && under.as_ref().is_some_and(|card| card.is_closed) {
+    // Or an old "Yes" would answer whatever is being asked now. A card that is not on record, as
+    // after a restore, may have been any question.
+    if heard.is_click && under.as_ref().is_none_or(|card| card.is_closed) {
         return Err(notices::question_closed().into());
     }
-    let mut attachments = Vec::new();
-    for file in &heard.files {
-        let name = clip(&printable(&file.name), 255);
-        attachments.push(Attachment { name, hash: fetch(services, heard, file).await? });
-    }
+    let attachments = attachments(services, heard).await?;
     let message = Message {
         id: SessionId::new(rand::random()),
         official,
@@ -98,16 +96,32 @@ async fn speaker(services: &Services, heard: &Heard) -> Result<String, Setback> 
 }
 
 /// A message is never read without one of its files, which could be the one that matters.
-async fn fetch(services: &Services, heard: &Heard, file: &File) -> Result<Digest, Setback> {
+async fn attachments(services: &Services, heard: &Heard) -> Result<Vec<Attachment>, Setback> {
+    let declared = heard.files.iter().filter_map(|file| file.size).fold(0, u64::saturating_add);
+    if declared > MAX_MESSAGE_BYTES as u64 {
+        return Err(notices::too_long().into());
+    }
+    // Teams declares no sizes.
+    let (mut attachments, mut room) = (Vec::new(), MAX_MESSAGE_BYTES);
+    for file in &heard.files {
+        let bytes = fetch(services, heard, file).await?;
+        room = room.checked_sub(bytes.len()).ok_or_else(notices::too_long)?;
+        let hash = services.store.put(bytes).await.map_err(|error| match error {
+            EvidenceError::Erased { .. } => Setback::from(crate::erasure::erased()),
+            other => anyhow::Error::from(other).into(),
+        })?;
+        attachments.push(Attachment { name: clip(&printable(&file.name), 255), hash });
+    }
+    Ok(attachments)
+}
+
+async fn fetch(services: &Services, heard: &Heard, file: &File) -> Result<Bytes, Setback> {
     let platform = services.outbox.platforms.get(heard.from.platform()).map_err(Setback::Failed)?;
     if file.size.is_some_and(|size| size > MAX_FILE_BYTES as u64) {
         return Err(notices::file_not_fetched(&file.name).into());
     }
     match platform.download(file, MAX_FILE_BYTES).await {
-        Ok(bytes) => services.store.put(bytes).await.map_err(|error| match error {
-            EvidenceError::Erased { .. } => crate::erasure::erased().into(),
-            other => anyhow::Error::from(other).into(),
-        }),
+        Ok(bytes) => Ok(bytes),
         Err(Failure::Lasting(cause)) => {
             tracing::warn!("a file in chat could not be fetched: {cause}");
             Err(notices::file_not_fetched(&file.name).into())

@@ -8,6 +8,7 @@ mod intake;
 mod lanes;
 mod notices;
 mod outbox;
+mod pace;
 mod platforms;
 mod terminal;
 mod thread;
@@ -23,11 +24,11 @@ use serde_json::value::to_raw_value;
 
 pub(crate) use self::{
     directory::directory,
-    notices::too_long,
     platforms::{listen, webhooks},
     thread::Thread,
 };
 pub use self::{
+    notices::too_long,
     outbox::Outbox,
     platforms::{Platforms, Settings},
     terminal::Filter,
@@ -39,6 +40,8 @@ use crate::Services;
 pub const OPERATOR: &str = "operator";
 pub const MAX_TEXT_BYTES: usize = 16_000;
 pub const MAX_FILE_BYTES: usize = 256 << 20;
+/// Of all the files of one message.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
 pub const MAX_ATTACHMENTS: usize = 200;
 
 /// Gives a message to the session that listens to its author in that thread, or else to a new
@@ -68,7 +71,7 @@ pub(crate) async fn deliver(
         body: to_raw_value(message)?,
         opens_for: (*session == message.id).then(|| message.official.clone()),
     };
-    Ok(services.harness()?.deliver(session, input).await?)
+    Ok(services.harness()?.begin(session, input).await?)
 }
 
 /// A person's words, with their line breaks and no other control characters.

@@ -4,7 +4,7 @@ use govexe_chat::{Identity, clip};
 use govexe_core::Text;
 use govexe_tools::chat::{Block, Card};
 
-use super::{MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_TEXT_BYTES};
+use super::{MAX_ATTACHMENTS, MAX_FILE_BYTES, MAX_MESSAGE_BYTES, MAX_TEXT_BYTES};
 
 /// None of these needs a role to see.
 pub(super) fn card(text: Text) -> Card {
@@ -64,13 +64,16 @@ pub(super) fn no_administration() -> Text {
     ))
 }
 
-pub(crate) fn too_long() -> Text {
+pub fn too_long() -> Text {
+    let most = MAX_MESSAGE_BYTES >> 20;
     Text {
         es: format!(
-            "Un mensaje admite unos {MAX_TEXT_BYTES} caracteres y {MAX_ATTACHMENTS} adjuntos. Dividilo."
+            "Un mensaje admite unos {MAX_TEXT_BYTES} caracteres y {MAX_ATTACHMENTS} adjuntos, de \
+             hasta {most} MB entre todos. Dividilo."
         ),
         en: format!(
-            "A message holds about {MAX_TEXT_BYTES} characters and {MAX_ATTACHMENTS} attachments. Divide it."
+            "A message holds about {MAX_TEXT_BYTES} characters and {MAX_ATTACHMENTS} attachments, of \
+             up to {most} MB in all. Divide it."
         ),
     }
 }
