@@ -1,6 +1,6 @@
 //! How a command reports: as text or as one line of JSON, and with which exit code.
 
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 
 use comfy_table::{Table, presets::NOTHING};
 use serde::Serialize;
@@ -31,7 +31,8 @@ impl Format {
         report: &T,
         as_text: impl FnOnce(&T) -> String,
     ) -> anyhow::Result<()> {
-        Ok(writeln!(std::io::stdout(), "{}", self.render(report, as_text)?.trim_end())?)
+        line(self.render(report, as_text)?.trim_end())?;
+        Ok(())
     }
 
     pub fn render<T: Serialize>(
@@ -40,6 +41,15 @@ impl Format {
         as_text: impl FnOnce(&T) -> String,
     ) -> serde_json::Result<String> {
         if self.json { serde_json::to_string(report) } else { Ok(as_text(report)) }
+    }
+}
+
+/// Writes to standard output, and says whether anyone still reads it. A reader that has had enough,
+/// as `head` does, is no failure, and the exit code stays the command's own.
+pub fn line(text: &str) -> io::Result<bool> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true),
     }
 }
 

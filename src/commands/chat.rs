@@ -1,21 +1,25 @@
 //! `govexe chat`
 
-use std::path::{Path, PathBuf};
+use std::{
+    io::BufRead,
+    path::{Path, PathBuf},
+};
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, ensure};
 use govexe_chat_terminal::{Line, Screen};
 use govexe_core::Language;
 use govexe_daemon::{
     Client, Home,
     api::chat::{Cards, Inbox, Say},
+    chat::{MAX_FILE_BYTES, MAX_MESSAGE_BYTES, too_long},
 };
 use govexe_tools::chat::{Attachment, DraftSummary};
 use serde::Serialize;
-use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::sync::mpsc;
 
 use crate::{
     data::DataFolder,
-    output::{Format, Verdict},
+    output::{self, Format, Verdict},
 };
 
 #[derive(clap::Args)]
@@ -74,33 +78,41 @@ impl Chat {
         let waiting = self.inbox(false).await?;
         let language = self.args.lang.unwrap_or(waiting.language);
         eprintln!("{}", govexe_chat_terminal::welcome(&waiting.official).get(language));
-        self.show_any(waiting)?;
+        if !self.show_any(waiting)? {
+            return Ok(());
+        }
         tokio::select! {
-            typed = self.read_lines() => typed,
+            () = self.read_lines() => Ok(()),
             heard = self.listen() => heard,
         }
     }
 
-    async fn read_lines(&self) -> anyhow::Result<()> {
-        let mut lines = BufReader::new(tokio::io::stdin()).lines();
-        while let Some(line) = lines.next_line().await? {
-            match Line::parse(&line) {
-                Line::Empty => {}
-                Line::Quit => break,
-                Line::Message { text, files } => {
-                    if let Err(error) = self.say(text, &files).await {
-                        eprintln!("{error:#}");
-                    }
-                }
+    async fn read_lines(&self) {
+        // A thread of its own, since the runtime would wait for a blocked read before it stopped.
+        let (sender, mut lines) = mpsc::channel(1);
+        std::thread::spawn(move || {
+            let mut typed = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+            typed.try_for_each(|line| sender.blocking_send(line))
+        });
+        while let Some(line) = lines.recv().await {
+            let said = match str::from_utf8(&line).map(Line::parse) {
+                Ok(Line::Empty) => continue,
+                Ok(Line::Quit) => break,
+                Ok(Line::Message { text, files }) => self.say(text, &files).await,
+                Err(_) => Err(anyhow!("that line is not in UTF-8, so it was not sent")),
+            };
+            match said {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => eprintln!("{error:#}"),
             }
         }
-        Ok(())
     }
 
+    /// A card is handed over once, so none is taken after the reader has gone.
     async fn listen(&self) -> anyhow::Result<()> {
-        loop {
-            self.show_any(self.inbox(true).await?)?;
-        }
+        while self.show_any(self.inbox(true).await?)? {}
+        Ok(())
     }
 
     async fn inbox(&self, wait: bool) -> anyhow::Result<Cards> {
@@ -110,7 +122,11 @@ impl Chat {
             .await?)
     }
 
-    async fn say(&self, text: String, files: &[PathBuf]) -> anyhow::Result<()> {
+    async fn say(&self, text: String, files: &[PathBuf]) -> anyhow::Result<bool> {
+        let size = |path: &PathBuf| size_of_file(path).with_context(|| path.display().to_string());
+        let total = files.iter().map(size).sum::<anyhow::Result<u64>>()?;
+        let language = self.args.lang.unwrap_or(Language::En);
+        ensure!(total <= MAX_MESSAGE_BYTES as u64, "{}", too_long().get(language));
         let mut attachments = Vec::new();
         for path in files {
             attachments.push(self.upload(path).await.with_context(|| path.display().to_string())?);
@@ -121,23 +137,16 @@ impl Chat {
 
     async fn upload(&self, path: &Path) -> anyhow::Result<Attachment> {
         let file = tokio::fs::File::open(path).await?;
-        let size = file.metadata().await?.len();
-        let most = govexe_daemon::chat::MAX_FILE_BYTES;
-        anyhow::ensure!(
-            size <= most as u64,
-            "a file may have {} MB, and this has {}",
-            most >> 20,
-            size >> 20
-        );
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Attachment { name, hash: self.client.upload(file).await? })
     }
 
-    fn show_any(&self, cards: Cards) -> anyhow::Result<()> {
-        if cards.cards.is_empty() { Ok(()) } else { self.show(cards) }
+    fn show_any(&self, cards: Cards) -> anyhow::Result<bool> {
+        if cards.cards.is_empty() { Ok(true) } else { self.show(cards) }
     }
 
-    fn show(&self, Cards { cards, language, directory, .. }: Cards) -> anyhow::Result<()> {
+    /// Says whether anyone still reads.
+    fn show(&self, Cards { cards, language, directory, .. }: Cards) -> anyhow::Result<bool> {
         let folder = self.home.root().to_string_lossy();
         let screen =
             Screen::new(Some(&folder), self.home.path("keys").exists(), !self.args.format.json)
@@ -147,6 +156,13 @@ impl Chat {
         };
         let draft = cards.iter().rev().find_map(|card| card.draft.clone());
         let replies = Replies { replies: cards.iter().map(draw).collect(), draft };
-        self.args.format.print(&replies, |it| it.replies.join("\n\n"))
+        let text = self.args.format.render(&replies, |it| it.replies.join("\n\n"))?;
+        Ok(output::line(text.trim_end())?)
     }
+}
+
+fn size_of_file(path: &Path) -> anyhow::Result<u64> {
+    let (size, most) = (path.metadata()?.len(), MAX_FILE_BYTES as u64);
+    ensure!(size <= most, "a file may have {} MB, and this has {}", most >> 20, size >> 20);
+    Ok(size)
 }

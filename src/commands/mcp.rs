@@ -6,9 +6,12 @@ use govexe_daemon::{
 };
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{self, AsyncBufReadExt, AsyncReadExt, BufReader};
 
-use crate::{data::DataFolder, output::Verdict};
+use crate::{
+    data::DataFolder,
+    output::{self, Verdict},
+};
 
 /// Newest first. They agree in all that is used here.
 const VERSIONS: [&str; 2] = ["2025-11-25", "2025-06-18"];
@@ -49,7 +52,7 @@ type Fault = (i32, String);
 pub async fn run(Args { official, data }: Args) -> anyhow::Result<Verdict> {
     let server = Server { home: data.home(), official };
     server.home.settings()?;
-    let (mut input, mut output) = (BufReader::new(io::stdin()), io::stdout());
+    let mut input = BufReader::new(io::stdin());
     loop {
         let mut line = Vec::new();
         let length = (&mut input).take(MAX_MESSAGE_BYTES).read_until(b'\n', &mut line).await?;
@@ -70,8 +73,9 @@ pub async fn run(Args { official, data }: Args) -> anyhow::Result<Verdict> {
                 json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
             }
         };
-        output.write_all(format!("{reply}\n").as_bytes()).await?;
-        output.flush().await?;
+        if !output::line(&reply.to_string())? {
+            return Ok(Verdict::Fine);
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use tokio::net::TcpListener;
 use url::Url;
 
 use super::serve::stop_signal;
-use crate::output::Verdict;
+use crate::output::{self, Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +30,7 @@ pub async fn run(Args { which, listen, daemon, token_file }: Args) -> anyhow::Re
     let backend = Backend::new(daemon, SecretFile::from(token_file).read("".as_ref())?)?;
     let listener = TcpListener::bind(listen).await;
     let listener = listener.with_context(|| format!("cannot listen on {listen}"))?;
-    println!("Serving the {which} on http://{}", listener.local_addr()?);
+    output::line(&format!("Serving the {which} on http://{}", listener.local_addr()?))?;
     let pages = govexe_daemon::web::pages(backend, &[which].into());
     axum::serve(listener, pages).with_graceful_shutdown(stop).await?;
     Ok(Verdict::Fine)

@@ -185,7 +185,7 @@ impl<'a> Session<'a> {
     /// With `--json`, only someone who is about to be asked needs to see it.
     fn print(&self, description: &str) {
         match (self.args.format.json, self.args.yes) {
-            (false, _) => println!("{description}"),
+            (false, _) => drop(crate::output::line(description)),
             (true, false) => eprintln!("{description}"),
             (true, true) => {}
         }
