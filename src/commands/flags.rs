@@ -10,6 +10,7 @@ use anyhow::Context as _;
 use govexe_core::Language;
 use govexe_flags::{Indicator, Report, Settings};
 use govexe_sources::{Adapter, Context};
+use itertools::Itertools;
 
 use crate::{
     output::{Format, Verdict},
@@ -82,5 +83,6 @@ async fn contratar(folder: &Path, settings: &Settings) -> anyhow::Result<(Report
     let source = serde_json::from_value(serde_json::json!({ "source": folder }))?;
     let adapter = govexe_contrat_ar::adapter(&source, &Context::within(""))?;
     let skipped = adapter.report().await?.skipped.iter().map(ToString::to_string).collect();
-    Ok((govexe_flags::survey_tenders(&adapter.tenders().await?, settings), skipped))
+    let tenders = adapter.each_tender().await?;
+    Ok((tenders.process_results(|all| govexe_flags::survey_tenders(all, settings))?, skipped))
 }

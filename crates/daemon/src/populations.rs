@@ -8,6 +8,7 @@ use std::{
 
 use govexe_flags::{Population, Settings};
 use govexe_sources::{Adapter, SourceError};
+use itertools::Itertools;
 use tokio::sync::Mutex;
 
 /// It takes a pass over the whole source, and one more procedure hardly moves a quartile.
@@ -23,12 +24,12 @@ impl Populations {
         if let Some((_, fresh)) = known.get(system).filter(|(at, _)| at.elapsed() < FRESH_FOR) {
             return Ok(fresh.clone());
         }
-        let tenders = match adapter.tenders().await {
-            Err(SourceError::Unsupported) => Vec::new(),
+        let tenders = match adapter.each_tender().await {
+            Err(SourceError::Unsupported) => Box::new(std::iter::empty()),
             listed => listed?,
         };
-        let count = move || Arc::new(Population::of(&tenders, &Settings::default()));
-        let population = tokio::task::spawn_blocking(count).await?;
+        let count = || tenders.process_results(|all| Population::of(all, &Settings::default()));
+        let population = Arc::new(tokio::task::spawn_blocking(count).await??);
         known.insert(system.to_owned(), (Instant::now(), population.clone()));
         Ok(population)
     }

@@ -3,7 +3,10 @@
 //! The daemon keeps the [`Population`]. The agent is given only the [`Norms`] that bear on its
 //! procedure, and does the screening itself, so that a flag replays from the journal.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Borrow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use govexe_core::adapter::Tender;
 use schemars::JsonSchema;
@@ -41,7 +44,7 @@ pub struct Finding {
 }
 
 impl Population {
-    pub fn of(tenders: &[Tender], settings: &Settings) -> Self {
+    pub fn of(tenders: impl IntoIterator<Item: Borrow<Tender>>, settings: &Settings) -> Self {
         let tally = tally(tenders, settings);
         Self { fences: Fences::of(&tally, settings), tally }
     }
@@ -56,7 +59,10 @@ impl Population {
 }
 
 /// The flags of a whole source, as those of a file of releases.
-pub fn survey_tenders(tenders: &[Tender], settings: &Settings) -> Report {
+pub fn survey_tenders(
+    tenders: impl IntoIterator<Item: Borrow<Tender>>,
+    settings: &Settings,
+) -> Report {
     outliers::conclude(tally(tenders, settings), settings)
 }
 
@@ -76,7 +82,7 @@ pub fn screen(
     least_sample: u32,
     settings: &Settings,
 ) -> Vec<Finding> {
-    let own = tally(std::slice::from_ref(tender), settings);
+    let own = tally([tender], settings);
     let tally = Tally { buyers: norms.buyers.into(), tenderers: norms.tenderers.into(), ..own };
     let report = norms.fences.judge(&tally, settings);
     let findings = report.each().map(|(group, id, indicator, score)| {
@@ -91,10 +97,10 @@ pub fn screen(
     findings.filter(tells).collect()
 }
 
-fn tally(tenders: &[Tender], settings: &Settings) -> Tally {
+fn tally(tenders: impl IntoIterator<Item: Borrow<Tender>>, settings: &Settings) -> Tally {
     let mut tally = Tally::default();
     for (line, tender) in (1..).zip(tenders) {
-        tally.add(line, &Release::from(tender), settings);
+        tally.add(line, &Release::from(tender.borrow()), settings);
     }
     tally
 }

@@ -11,7 +11,10 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use url::Url;
 
-use crate::{LoadReport, SourceError};
+use crate::{LoadReport, SourceError, indexed::blocking};
+
+/// Each is read from disk when it is taken, so take them where a thread may block.
+pub type Tenders = Box<dyn Iterator<Item = Result<Tender, SourceError>> + Send>;
 
 #[async_trait]
 pub trait Adapter: Send + Sync {
@@ -20,9 +23,15 @@ pub trait Adapter: Send + Sync {
 
     async fn ask(&self, query: &Query) -> Result<Reply, SourceError>;
 
-    /// Every procedure that was read whole. The report names the others.
-    async fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
+    /// Every procedure that was read whole, by number. The report names the others.
+    async fn each_tender(&self) -> Result<Tenders, SourceError> {
         Err(SourceError::Unsupported)
+    }
+
+    /// The same, all in memory.
+    async fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
+        let all = self.each_tender().await?;
+        blocking(|| all.collect()).await
     }
 
     /// Reads the source and accounts for each of its rows.

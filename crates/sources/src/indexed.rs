@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use govexe_core::adapter::{Answer, Query, Tender};
+use govexe_core::adapter::{Answer, Query};
 use tokio::sync::Mutex;
 
-use crate::{Adapter, LoadReport, LocalFile, Reply, SourceError};
+use crate::{Adapter, LoadReport, LocalFile, Reply, SourceError, Tenders};
 
 #[async_trait]
 pub trait Source: Send + Sync + 'static {
@@ -31,7 +31,7 @@ pub trait Index: Send + Sync + 'static {
 
     fn answer(&self, query: &Query) -> Result<Answer, SourceError>;
 
-    fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
+    fn each_tender(self: Arc<Self>) -> Result<Tenders, SourceError> {
         Err(SourceError::Unsupported)
     }
 }
@@ -49,7 +49,7 @@ struct Load<S: Source> {
     outcome: Loaded<S>,
 }
 
-type Loaded<S> = Result<Arc<(<S as Source>::Index, LoadReport)>, SourceError>;
+type Loaded<S> = Result<(Arc<<S as Source>::Index>, Arc<LoadReport>), SourceError>;
 
 impl<S: Source> Indexed<S> {
     pub fn new(source: S) -> Self {
@@ -86,13 +86,19 @@ impl<S: Source> Shared<S> {
     }
 
     async fn read(self: Arc<Self>, files: S::Files) -> Loaded<S> {
-        let read = move || {
+        blocking(move || {
             let mut report = LoadReport::default();
             let index = self.source.read(&files, &mut report)?;
-            Ok(Arc::new((index, report)))
-        };
-        tokio::task::spawn_blocking(read).await.map_err(interrupted)?
+            Ok((Arc::new(index), Arc::new(report)))
+        })
+        .await
     }
+}
+
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, SourceError> + Send + 'static,
+) -> Result<T, SourceError> {
+    tokio::task::spawn_blocking(work).await.map_err(interrupted)?
 }
 
 fn interrupted(error: tokio::task::JoinError) -> SourceError {
@@ -106,16 +112,16 @@ impl<S: Source> Adapter for Indexed<S> {
     }
 
     async fn ask(&self, query: &Query) -> Result<Reply, SourceError> {
-        let (loaded, query) = (self.current().await?, query.clone());
-        let answer = tokio::task::spawn_blocking(move || loaded.0.answer(&query));
-        answer.await.map_err(interrupted)?.map(Reply::from)
+        let ((index, _), query) = (self.current().await?, query.clone());
+        blocking(move || index.answer(&query)).await.map(Reply::from)
     }
 
-    async fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
-        self.current().await?.0.tenders()
+    async fn each_tender(&self) -> Result<Tenders, SourceError> {
+        let (index, _) = self.current().await?;
+        blocking(|| index.each_tender()).await
     }
 
     async fn report(&self) -> Result<LoadReport, SourceError> {
-        Ok(self.current().await?.1.clone())
+        Ok(Arc::unwrap_or_clone(self.current().await?.1))
     }
 }

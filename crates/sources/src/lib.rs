@@ -7,7 +7,9 @@ mod decode;
 mod error;
 mod faults;
 mod indexed;
+mod located;
 mod report;
+mod seen;
 mod spool;
 mod tenders;
 
@@ -16,13 +18,15 @@ pub mod records;
 pub mod table;
 pub mod text;
 
-pub use adapter::{Adapter, Context, Provenance, Reply, Retrieved};
+pub use adapter::{Adapter, Context, Provenance, Reply, Retrieved, Tenders};
 use decode::{RecordSize, decoded};
 pub use error::{Problem, SourceError};
 pub use faults::Faults;
 pub use fetch::{Fetcher, HttpSettings, LocalFile, Location};
 pub use indexed::{Index, Indexed, Source};
+pub use located::indexed;
 pub use report::{Counts, LoadReport, Outcome};
-pub use spool::{Fingerprint, Spool, Spooled};
+pub use seen::{Fingerprint, Seen};
+pub use spool::{Spool, Spooled};
 pub use tenders::TenderIndex;
 pub use text::Key;

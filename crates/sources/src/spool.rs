@@ -1,59 +1,63 @@
 //! Records kept on disk and found by key, so that memory grows with the keys and not the source.
 
 use std::{
-    collections::BTreeMap,
-    fmt::Debug,
     fs::File,
     io::{self, BufRead, BufReader, BufWriter, Read, Write},
+    iter,
     marker::PhantomData,
     os::unix::fs::FileExt,
 };
 
-use govexe_core::Digest;
+use indexmap::IndexMap;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{Key, SourceError};
 
-/// Stands for a value of any size where all that matters is whether it was seen before.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fingerprint([u8; 16]);
+/// The bytes to move at a time: for a pass over the file, and for one record.
+const PASS: usize = 1 << 18;
+const RECORD: usize = 512;
 
-impl Fingerprint {
-    pub fn of(value: impl Debug) -> Self {
-        let digest = Digest::of(format!("{value:?}").as_bytes());
-        Self(std::array::from_fn(|at| digest.as_bytes()[at]))
-    }
-}
-
-/// A file with no name. Each line is a record, with where its key's previous record begins.
+/// A file with no name. Each entry is its length, where its key's previous entry begins, and a
+/// record. Records are in postcard's format, so their types may skip no field.
 pub struct Spool<T> {
     /// A failure waits for [`Self::finish`], because it is the fault of no row.
     file: io::Result<BufWriter<File>>,
     length: u64,
-    latest: BTreeMap<Fingerprint, u64>,
+    latest: IndexMap<Key, u64>,
+    entry: Vec<u8>,
     records: PhantomData<T>,
 }
 
 impl<T> Default for Spool<T> {
     fn default() -> Self {
-        let file = tempfile::tempfile().map(BufWriter::new);
-        Self { file, length: 0, latest: BTreeMap::new(), records: PhantomData }
+        let file = tempfile::tempfile().map(|file| BufWriter::with_capacity(PASS, file));
+        Self { file, length: 0, latest: IndexMap::new(), entry: Vec::new(), records: PhantomData }
     }
 }
 
-impl<T: Serialize> Spool<T> {
-    pub fn insert(&mut self, key: &Key, record: &T) {
-        let previous = self.latest.insert(Fingerprint::of(key), self.length);
+impl<T: Serialize + DeserializeOwned> Spool<T> {
+    pub fn insert(&mut self, key: Key, record: &T) {
+        let previous = self.latest.insert(key, self.length);
         self.write(previous, record);
     }
 
     /// A record that only [`Spooled::all`] gives.
-    pub fn append(&mut self, record: &T) {
+    pub(crate) fn append(&mut self, record: &T) {
         self.write(None, record);
     }
 
     pub fn has(&self, key: &Key) -> bool {
-        self.latest.contains_key(&Fingerprint::of(key))
+        self.latest.contains_key(key)
+    }
+
+    /// The key's first record. It takes a read of each that the key has.
+    pub fn first(&mut self, key: &Key) -> Option<T> {
+        let latest = *self.latest.get(key)?;
+        let records = self.attempt(|file| {
+            file.flush()?;
+            chain(file.get_ref(), Some(latest))
+        });
+        records?.into_iter().next()
     }
 
     pub fn finish(self) -> Result<Spooled<T>, SourceError> {
@@ -62,51 +66,77 @@ impl<T: Serialize> Spool<T> {
     }
 
     fn write(&mut self, previous: Option<u64>, record: &T) {
-        let Ok(file) = &mut self.file else { return };
-        let mut write = || {
-            let mut line = serde_json::to_vec(&(previous, record))?;
-            line.push(b'\n');
-            file.write_all(&line).map(|()| line.len() as u64)
-        };
-        match write() {
-            Ok(length) => self.length += length,
-            Err(error) => self.file = Err(error),
-        }
+        let mut entry = std::mem::take(&mut self.entry);
+        entry.clear();
+        let written = self.attempt(|file| {
+            let entry =
+                postcard::to_extend(&(previous, record), entry).map_err(io::Error::other)?;
+            file.write_all(&entry.len().to_ne_bytes())?;
+            file.write_all(&entry).map(|()| entry)
+        });
+        self.entry = written.unwrap_or_default();
+        self.length += (size_of::<usize>() + self.entry.len()) as u64;
+    }
+
+    fn attempt<R>(
+        &mut self,
+        work: impl FnOnce(&mut BufWriter<File>) -> io::Result<R>,
+    ) -> Option<R> {
+        work(self.file.as_mut().ok()?).map_err(|error| self.file = Err(error)).ok()
     }
 }
 
 pub struct Spooled<T> {
     file: File,
-    latest: BTreeMap<Fingerprint, u64>,
-    records: PhantomData<T>,
+    latest: IndexMap<Key, u64>,
+    records: PhantomData<fn() -> T>,
 }
 
 impl<T: DeserializeOwned> Spooled<T> {
     /// The key's records, in the order in which they came.
     pub fn get(&self, key: &Key) -> Result<Vec<T>, SourceError> {
-        let (mut records, mut next) = (Vec::new(), self.latest.get(&Fingerprint::of(key)).copied());
-        while let Some((previous, record)) =
-            next.and_then(|offset| self.lines(offset, 1024).next()).transpose()?
-        {
-            records.push(record);
-            next = previous;
+        chain(&self.file, self.latest.get(key).copied()).map_err(no_room)
+    }
+
+    /// In the order in which they came.
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.latest.keys()
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = Result<T, SourceError>> {
+        entries(&self.file, 0, PASS).map(|entry| Ok(entry.map_err(no_room)?.1))
+    }
+}
+
+fn chain<T: DeserializeOwned>(file: &File, mut next: Option<u64>) -> io::Result<Vec<T>> {
+    let mut records = Vec::new();
+    while let Some((previous, record)) =
+        next.and_then(|offset| entries(file, offset, RECORD).next()).transpose()?
+    {
+        records.push(record);
+        next = previous;
+    }
+    records.reverse();
+    Ok(records)
+}
+
+fn entries<T: DeserializeOwned>(
+    file: &File,
+    offset: u64,
+    buffer: usize,
+) -> impl Iterator<Item = io::Result<(Option<u64>, T)>> {
+    let mut bytes = BufReader::with_capacity(buffer, Cursor { file, offset });
+    let (mut length, mut entry) = ([0; size_of::<usize>()], Vec::new());
+    let mut next = move || {
+        if bytes.fill_buf()?.is_empty() {
+            return Ok(None);
         }
-        records.reverse();
-        Ok(records)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = Result<T, SourceError>> {
-        self.lines(0, 1 << 16).map(|line| Ok(line?.1))
-    }
-
-    fn lines(
-        &self,
-        offset: u64,
-        buffer: usize,
-    ) -> impl Iterator<Item = Result<(Option<u64>, T), SourceError>> {
-        let lines = BufReader::with_capacity(buffer, Cursor { file: &self.file, offset }).lines();
-        lines.map(|line| line.and_then(|line| Ok(serde_json::from_str(&line)?)).map_err(no_room))
-    }
+        bytes.read_exact(&mut length)?;
+        entry.resize(usize::from_ne_bytes(length), 0);
+        bytes.read_exact(&mut entry)?;
+        postcard::from_bytes(&entry).map(Some).map_err(io::Error::other)
+    };
+    iter::from_fn(move || next().transpose())
 }
 
 /// A position of its own in a file that many read at once.
@@ -135,7 +165,8 @@ mod tests {
         let mut spool = Spool::default();
         let records = ["first", "other\nline", &"long".repeat(1000)].map(str::to_owned);
         for (key, record) in ["a", "b", "a"].into_iter().zip(&records) {
-            spool.insert(&Key::of(key), record);
+            spool.insert(Key::of(key), record);
+            assert_eq!(spool.first(&Key::of("a")).unwrap(), "first");
         }
         let spooled = spool.finish().unwrap();
         assert_eq!(spooled.get(&Key::of("A")).unwrap(), [&*records[0], &*records[2]]);
@@ -147,7 +178,7 @@ mod tests {
     fn a_write_that_fails_fails_the_load() {
         let unwritable = File::open(std::env::current_exe().unwrap()).map(BufWriter::new);
         let mut spool = Spool { file: unwritable, ..Spool::default() };
-        spool.insert(&Key::of("a"), &"long".repeat(10_000));
+        spool.insert(Key::of("a"), &"long".repeat(10_000));
         assert!(matches!(spool.finish(), Err(SourceError::Down(_))));
     }
 }

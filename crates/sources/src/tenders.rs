@@ -1,16 +1,22 @@
 //! Procedures by number, and the search over them.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use govexe_core::adapter::{Answer, MAX_MATCHES, Query, Tender};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Faults, Index, Key, SourceError, Spool, Spooled, text::fold};
+use crate::{Faults, Index, Key, SourceError, Spool, Spooled, Tenders, text::fold};
 
-pub struct TenderIndex {
-    tenders: Spooled<Tender>,
-    terms: Spooled<Terms>,
+/// Holds each procedure as the records that its rows gave, and joins them when it is asked for.
+pub struct TenderIndex<R> {
+    records: Spooled<R>,
+    join: Box<dyn Fn(Vec<R>) -> Option<Tender> + Send + Sync>,
+    /// Made by the first search, since it takes a join of every procedure.
+    terms: Mutex<Option<Arc<Spooled<Terms>>>>,
     faults: Faults,
 }
 
@@ -31,23 +37,38 @@ struct Matches {
     total: u32,
 }
 
-impl TenderIndex {
+impl<R: Serialize + DeserializeOwned> TenderIndex<R> {
     pub fn new(
-        all: impl IntoIterator<Item = (Key, Box<Tender>)>,
+        records: Spool<R>,
         faults: Faults,
+        join: impl Fn(Vec<R>) -> Option<Tender> + Send + Sync + 'static,
     ) -> Result<Self, SourceError> {
         faults.check_all()?;
-        let (mut tenders, mut terms) = (Spool::default(), Spool::default());
-        for (key, tender) in all {
-            tenders.insert(&key, &*tender);
-            terms.append(&Terms::of(key, &tender));
-        }
-        Ok(Self { tenders: tenders.finish()?, terms: terms.finish()?, faults })
+        Ok(Self {
+            records: records.finish()?,
+            join: Box::new(join),
+            terms: Mutex::default(),
+            faults,
+        })
     }
 
     fn tender(&self, key: &Key) -> Result<Option<Tender>, SourceError> {
         self.faults.check(key)?;
-        Ok(self.tenders.get(key)?.pop())
+        self.records.get(key).map(&self.join)
+    }
+
+    fn terms(&self) -> Result<Arc<Spooled<Terms>>, SourceError> {
+        let mut made = self.terms.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(terms) = &*made {
+            return Ok(terms.clone());
+        }
+        let mut terms = Spool::default();
+        for key in self.records.keys() {
+            if let Some(tender) = (self.join)(self.records.get(key)?) {
+                terms.append(&Terms::of(key.clone(), &tender));
+            }
+        }
+        Ok(made.insert(Arc::new(terms.finish()?)).clone())
     }
 
     /// What matches an identifier, or failing that, what has all the words.
@@ -58,7 +79,7 @@ impl TenderIndex {
         }
         let identifier = format!(" {} ", words.concat());
         let (mut by_identifier, mut by_words) = (Matches::default(), Matches::default());
-        for terms in self.terms.all() {
+        for terms in self.terms()?.all() {
             let terms = terms?;
             if terms.identifiers.contains(&identifier) {
                 by_identifier.add(terms.key);
@@ -114,7 +135,7 @@ fn folded_words(text: &str) -> impl Iterator<Item = String> {
     text.split_whitespace().map(fold).filter(|word| !word.is_empty())
 }
 
-impl Index for TenderIndex {
+impl<R: Serialize + DeserializeOwned + 'static> Index for TenderIndex<R> {
     fn answers(query: &Query) -> bool {
         matches!(query, Query::Tender { .. } | Query::Search { .. })
     }
@@ -130,9 +151,9 @@ impl Index for TenderIndex {
         }
     }
 
-    fn tenders(&self) -> Result<Vec<Tender>, SourceError> {
-        let keys: BTreeSet<_> = self.terms.all().map_ok(|terms| terms.key).try_collect()?;
-        let whole = keys.iter().filter(|key| self.faults.check(key).is_ok());
-        whole.map(|key| self.tender(key)).flatten_ok().collect()
+    fn each_tender(self: Arc<Self>) -> Result<Tenders, SourceError> {
+        let whole = self.records.keys().filter(|key| self.faults.check(key).is_ok());
+        let keys = whole.cloned().sorted_unstable();
+        Ok(Box::new(keys.filter_map(move |key| self.tender(&key).transpose())))
     }
 }

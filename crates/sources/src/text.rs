@@ -5,11 +5,14 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// An official number, whatever its case, its stray spaces and the kind of its dashes.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key(Box<str>);
 
 impl Key {
     pub fn of(number: &str) -> Self {
+        if number.bytes().all(|byte| byte.is_ascii_graphic()) && !has_twice(number, b'-') {
+            return Self(number.to_ascii_uppercase().into());
+        }
         let mut key = String::with_capacity(number.len());
         for letter in deunicode(number).chars().filter(char::is_ascii_graphic) {
             if letter != '-' || !key.ends_with('-') {
@@ -26,16 +29,27 @@ impl Key {
 
 /// Only the letters and digits, in lower case and without accents.
 pub fn fold(text: &str) -> String {
-    let mut folded = govexe_core::text::fold(text);
+    let mut folded =
+        if text.is_ascii() { text.to_ascii_lowercase() } else { govexe_core::text::fold(text) };
     folded.retain(|letter| letter.is_ascii_alphanumeric());
     folded
 }
 
 /// On one line, with single spaces and nothing that could steer a terminal.
 pub fn tidy(text: &str) -> String {
+    // Nearly every cell is printable ASCII and the letters from À to ÿ, and is tidy already.
+    let is_plain = |byte| matches!(byte, b' '..=b'~' | 0xC3 | 0x80..=0xBF);
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) && !has_twice(text, b' ') {
+        return text.trim_ascii().to_owned();
+    }
     text.split(|letter: char| letter.is_whitespace() || letter.is_control())
         .filter(|word| !word.is_empty())
         .join(" ")
+}
+
+/// On a short text this is several times quicker than `contains`.
+fn has_twice(text: &str, sign: u8) -> bool {
+    text.as_bytes().windows(2).fold(false, |any, pair| any | (pair == [sign; 2]))
 }
 
 /// A source's value as a message shows it: quoted, and cut if long.
@@ -60,5 +74,8 @@ mod tests {
     #[test]
     fn tidy_text_has_no_control_characters() {
         assert_eq!(tidy(" Ruta\r\n 6\u{1b}\0 "), "Ruta 6");
+        for space in [" ", "  ", "\u{7f}", "\u{85}", "\u{a0}", "\u{2003}"] {
+            assert_eq!(tidy(&format!("{space}Año{space}6{space}")), "Año 6");
+        }
     }
 }

@@ -1,13 +1,11 @@
 //! Rows of payments, gathered by contract.
 
-use std::collections::BTreeMap;
-
 use govexe_core::{
     Currency,
     adapter::{Answer, Payment, Query},
 };
 use govexe_sources::{
-    Faults, Fingerprint, Index, Key, Outcome, Problem, SourceError, Spool, Spooled,
+    Faults, Index, Key, Outcome, Problem, Seen, SourceError, Spool, Spooled,
     table::{Column, Layout, Row},
 };
 
@@ -60,11 +58,10 @@ fn currency(row: &Row, settings: &Settings) -> Result<Currency, Problem> {
 pub struct Ledger {
     by_contract: Spool<Payment>,
     /// By what identifies a payment.
-    seen: BTreeMap<Fingerprint, Seen>,
+    seen: Seen<Times>,
 }
 
-#[derive(Default)]
-struct Seen {
+struct Times {
     counted: u32,
     /// The last file that had it, and how many times.
     file: u32,
@@ -78,20 +75,22 @@ impl Ledger {
         let mut outcome = Outcome::Used;
         if let Some(order) = &payment.order {
             let invoice = payment.invoice.as_deref().map(Key::of);
-            let identity = (&contract, Key::of(order), invoice, payment.date, payment.paid);
-            let seen = self.seen.entry(Fingerprint::of(identity)).or_default();
-            seen.in_file = if seen.file == file { seen.in_file + 1 } else { 1 };
-            seen.file = file;
-            if seen.in_file <= seen.counted {
-                return Outcome::Ignored(row.remark(format!("an earlier file has {order} too.")));
-            }
-            seen.counted += 1;
-            if seen.counted > 1 {
-                outcome =
-                    Outcome::Noted(row.remark(format!("{order} is listed again. Both count.")));
+            let paid = (payment.paid.amount, payment.paid.currency);
+            let identity = (&contract, Key::of(order), invoice, payment.date, paid);
+            let once = Times { counted: 1, file, in_file: 1 };
+            if let Some(times) = self.seen.earlier(identity, once) {
+                times.in_file = if times.file == file { times.in_file + 1 } else { 1 };
+                times.file = file;
+                if times.in_file <= times.counted {
+                    let reason = format!("an earlier file has {order} too.");
+                    return Outcome::Ignored(row.remark(reason));
+                }
+                times.counted += 1;
+                let note = format!("{order} is listed again. Both count.");
+                outcome = Outcome::Noted(row.remark(note));
             }
         }
-        self.by_contract.insert(&contract, &payment);
+        self.by_contract.insert(contract, &payment);
         outcome
     }
 

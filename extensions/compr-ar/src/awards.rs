@@ -1,19 +1,19 @@
 //! The awards file: a row for each procedure, purchase order and kind of order.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+use std::collections::BTreeMap;
 
 use govexe_core::{
     Currency,
     adapter::{Contract, Tender, TenderState},
 };
 use govexe_sources::{
-    Fingerprint, Key, Outcome, Problem, SourceError, Spool, Spooled,
+    Fingerprint, Key, Outcome, Problem, Seen, Spool,
     table::{Column, Layout, Row},
     text::fold,
 };
 use itertools::Itertools;
 
-use crate::{BUYER, METHOD, NUMBER, Tenders, calls, cuit};
+use crate::{BUYER, METHOD, NUMBER, Record, calls, cuit};
 
 const CATEGORIES: Column = Column::text("Rubros").optional();
 const CUIT: Column = Column::text("CUIT");
@@ -34,54 +34,48 @@ pub const LAYOUT: Layout = Layout {
 
 const ORIGINAL: &str = "ORIGINAL";
 
-/// An order with its kind.
-type Order = (Key, Contract);
-
-#[derive(Default)]
-pub struct Orders {
-    by_procedure: Spool<Order>,
-    /// The amount and the supplier, by procedure, document and kind.
-    seen: BTreeMap<Fingerprint, Fingerprint>,
-}
-
-impl Orders {
-    pub fn add(&mut self, tenders: &mut Tenders, key: Key, row: &Row) -> Result<Outcome, Problem> {
-        let (order, mut outcome) = order(row)?;
-        if !tenders.has(&key) {
-            tenders.insert(&key, &(key.clone(), calls::procedure(row, categories(row))?));
-        }
-        let kind = Key::of(row.text(KIND).as_deref().unwrap_or(ORIGINAL));
-        let terms = Fingerprint::of((order.value, &order.supplier_tax_id));
-        match self.seen.entry(Fingerprint::of((&key, Key::of(&order.number), &kind))) {
-            Entry::Vacant(place) => _ = place.insert(terms),
-            Entry::Occupied(first) if *first.get() == terms => {
-                let reason = format!("{} is on an earlier row too.", order.number);
-                outcome = Outcome::Ignored(row.remark(reason));
-            }
-            Entry::Occupied(_) => {
-                let reason = "an earlier row has it with another amount or supplier. Keep one.";
-                return Err(row.problem(DOCUMENT, reason));
-            }
-        }
-        self.by_procedure.insert(&key, &(kind, order));
-        Ok(outcome)
+/// `orders` has the terms of each order so far, by procedure, document and kind.
+pub fn add(
+    records: &mut Spool<Record>,
+    orders: &mut Seen<Fingerprint>,
+    key: Key,
+    row: &Row,
+) -> Result<Outcome, Problem> {
+    let (order, mut outcome) = order(row)?;
+    if !records.has(&key) {
+        let procedure = calls::procedure(row, categories(row))?;
+        records.insert(key.clone(), &Record::Procedure(procedure));
     }
-
-    pub fn finish(self) -> Result<Spooled<Order>, SourceError> {
-        self.by_procedure.finish()
+    let kind = Key::of(row.text(KIND).as_deref().unwrap_or(ORIGINAL));
+    let terms = Fingerprint::of_terms(&order);
+    if let Some(first) = orders.earlier((&key, Key::of(&order.number), &kind), terms) {
+        if *first != terms {
+            let reason = "an earlier row has it with another amount or supplier. Keep one.";
+            return Err(row.problem(DOCUMENT, reason));
+        }
+        let reason = format!("{} is on an earlier row too.", order.number);
+        outcome = Outcome::Ignored(row.remark(reason));
     }
+    records.insert(key, &Record::Order { kind, order });
+    Ok(outcome)
 }
 
 /// Where an extension shares its document's number, its kind is added to tell them apart.
-pub fn award(tender: &mut Tender, orders: Vec<Order>) {
-    let mut documents = BTreeMap::<_, BTreeMap<_, Contract>>::new();
-    for (kind, order) in orders {
-        // A repeated row may have the date that the first one lacks.
-        let signed = order.signed;
-        let first =
-            documents.entry(Key::of(&order.number)).or_default().entry(kind).or_insert(order);
-        first.signed = first.signed.or(signed);
+pub fn join(records: Vec<Record>) -> Option<Tender> {
+    let (mut procedure, mut documents) = (None, BTreeMap::<_, BTreeMap<_, Contract>>::new());
+    for record in records {
+        match record {
+            Record::Procedure(tender) => procedure = Some(tender),
+            Record::Order { kind, order } => {
+                // A repeated row may have the date that the first one lacks.
+                let signed = order.signed;
+                let kinds = documents.entry(Key::of(&order.number)).or_default();
+                let first = kinds.entry(kind).or_insert(order);
+                first.signed = first.signed.or(signed);
+            }
+        }
     }
+    let mut tender = procedure?;
     for kinds in documents.into_values() {
         tender.state = TenderState::Awarded;
         tender.state_label = "Adjudicación".into();
@@ -97,6 +91,7 @@ pub fn award(tender: &mut Tender, orders: Vec<Order>) {
             tender.contracts.push(order);
         }
     }
+    Some(tender)
 }
 
 fn order(row: &Row) -> Result<(Contract, Outcome), Problem> {

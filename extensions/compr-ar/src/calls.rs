@@ -1,17 +1,15 @@
 //! The calls file: a row for each procedure.
 
-use std::collections::{BTreeMap, btree_map::Entry};
-
 use govexe_core::{
     Amount,
     adapter::{Tender, TenderState},
 };
 use govexe_sources::{
-    Fingerprint, Key, Outcome, Problem,
+    Key, Outcome, Problem, Spool,
     table::{Column, Layout, Row},
 };
 
-use crate::{BUYER, METHOD, NUMBER, Tenders};
+use crate::{BUYER, METHOD, NUMBER, Record};
 
 const TITLE: Column = Column::text("Nombre_del_Proceso");
 const PUBLISHED: Column = Column::date("Fecha_de_Publicacion").day_first();
@@ -23,31 +21,23 @@ pub const LAYOUT: Layout = Layout {
     columns: &[NUMBER, BUYER, METHOD, TITLE, PUBLISHED, ESTIMATE],
 };
 
-/// What the rows so far said of each procedure.
-#[derive(Default)]
-pub struct Calls(BTreeMap<Fingerprint, Fingerprint>);
-
-impl Calls {
-    pub fn add(&mut self, tenders: &mut Tenders, key: Key, row: &Row) -> Result<Outcome, Problem> {
-        let estimate = row.money(ESTIMATE, "ARS".parse().map_err(|error| row.remark(error))?)?;
-        let call = Tender {
-            budget: estimate.filter(|estimate| estimate.amount > Amount::ZERO),
-            published: row.date(PUBLISHED)?,
-            ..procedure(row, row.text(TITLE))?
-        };
-        match self.0.entry(Fingerprint::of(&key)) {
-            Entry::Vacant(place) => {
-                place.insert(Fingerprint::of(&call));
-                tenders.insert(&key, &(key.clone(), call));
-                Ok(Outcome::Used)
-            }
-            Entry::Occupied(first) if *first.get() == Fingerprint::of(&call) => {
-                Ok(Outcome::Ignored(row.remark("it repeats an earlier row.")))
-            }
-            Entry::Occupied(_) => {
-                let reason = "an earlier row has this number with other values. Keep one.";
-                Err(row.problem(NUMBER, reason))
-            }
+pub fn add(records: &mut Spool<Record>, key: Key, row: &Row) -> Result<Outcome, Problem> {
+    let estimate = row.money(ESTIMATE, "ARS".parse().map_err(|error| row.remark(error))?)?;
+    let call = Tender {
+        budget: estimate.filter(|estimate| estimate.amount > Amount::ZERO),
+        published: row.date(PUBLISHED)?,
+        ..procedure(row, row.text(TITLE))?
+    };
+    match records.first(&key) {
+        None => {
+            records.insert(key, &Record::Procedure(call));
+            Ok(Outcome::Used)
+        }
+        Some(Record::Procedure(first)) if first == call => {
+            Ok(Outcome::Ignored(row.remark("it repeats an earlier row.")))
+        }
+        Some(_) => {
+            Err(row.problem(NUMBER, "an earlier row has this number with other values. Keep one."))
         }
     }
 }

@@ -6,11 +6,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_core::adapter::Contract;
 use govexe_sources::{
-    Key, Outcome, Problem,
+    Fingerprint, Key, Outcome, Problem, Seen, Spool,
     table::{Column, Layout, Row},
 };
+use serde::{Deserialize, Serialize};
 
-use crate::procedures::{self, FILE_NUMBER, Procedure};
+use crate::{
+    Record,
+    procedures::{self, FILE_NUMBER},
+};
 
 const NUMBER: Column = Column::text("contrato_numero");
 const WORK: Column = Column::text("numero_obra");
@@ -36,49 +40,66 @@ pub const LAYOUT: Layout = Layout {
     ],
 };
 
-/// The contracts of one procedure.
+/// A contract as one row has it.
+#[derive(Serialize, Deserialize)]
+pub struct Listed {
+    contract: Contract,
+    work: Option<Key>,
+}
+
+/// What the rows so far have shown.
 #[derive(Default)]
 pub struct Contracts {
-    by_number: BTreeMap<Key, Box<Listed>>,
-    unnumbered: u32,
+    /// The terms and the first row of each, by procedure and number.
+    seen: Seen<(Fingerprint, u64)>,
+    /// For a procedure with contracts that have no number, its own number and how many they are.
+    unnumbered: BTreeMap<Key, (String, u32)>,
 }
 
-struct Listed {
-    contract: Contract,
-    works: BTreeSet<Key>,
-    row: u64,
-}
-
-pub fn add(procedure: Option<&mut Procedure>, row: &Row) -> Result<Outcome, Problem> {
-    let Procedure { tender, contracts, .. } = procedure.ok_or_else(|| {
-        let reason = "no such procedure was read. Download the files again, on the same day.";
-        row.problem(procedures::NUMBER, reason)
-    })?;
-    let (number, outcome) = match row.text(NUMBER) {
-        Some(number) => (number, Outcome::Used),
-        None => {
-            contracts.unnumbered += 1;
-            let number = format!("{}-SN{}", tender.number, contracts.unnumbered);
-            let note = row.problem(NUMBER, format!("it has no number, and is listed as {number}."));
-            (number, Outcome::Noted(note))
+impl Contracts {
+    pub fn add(
+        &mut self,
+        records: &mut Spool<Record>,
+        key: Key,
+        row: &Row,
+    ) -> Result<Outcome, Problem> {
+        if !records.has(&key) {
+            let reason = "no such procedure was read. Download the files again, on the same day.";
+            return Err(row.problem(procedures::NUMBER, reason));
         }
-    };
-    let (contract, work) = (read(number, row)?, row.text(WORK).map(|work| Key::of(&work)));
-    let key = Key::of(&contract.number);
-    let Some(first) = contracts.by_number.get_mut(&key) else {
-        let listed = Listed { contract, works: work.into_iter().collect(), row: row.number };
-        contracts.by_number.insert(key, Box::new(listed));
-        return Ok(outcome);
-    };
-    let terms = |it: &Contract| (it.value, it.supplier_tax_id.clone());
-    if terms(&first.contract) != terms(&contract) {
-        let reason = format!("row {} has it with another amount or supplier. Keep one.", first.row);
-        return Err(row.problem(NUMBER, reason));
+        let mut outcome = Outcome::Used;
+        let number = row.text(NUMBER).unwrap_or_else(|| {
+            let number = self.next_number(records, &key);
+            let note = format!("it has no number, and is listed as {number}.");
+            outcome = Outcome::Noted(row.problem(NUMBER, note));
+            number
+        });
+        let contract = read(number, row)?;
+        let terms = Fingerprint::of_terms(&contract);
+        let identity = (&key, Key::of(&contract.number));
+        if let Some((agreed, first)) = self.seen.earlier(identity, (terms, row.number)) {
+            if *agreed != terms {
+                let reason =
+                    format!("row {first} has it with another amount or supplier. Keep one.");
+                return Err(row.problem(NUMBER, reason));
+            }
+            let note = format!("{} is also on row {first}, and counts once.", contract.number);
+            outcome = Outcome::Noted(row.remark(note));
+        }
+        let work = row.text(WORK).map(|work| Key::of(&work));
+        records.insert(key, &Record::Contract(Listed { contract, work }));
+        Ok(outcome)
     }
-    first.works.extend(work);
-    first.contract.signed = first.contract.signed.or(contract.signed);
-    let note = format!("{} is also on row {}, and counts once.", contract.number, first.row);
-    Ok(Outcome::Noted(row.remark(note)))
+
+    fn next_number(&mut self, records: &mut Spool<Record>, key: &Key) -> String {
+        let (procedure, count) =
+            self.unnumbered.entry(key.clone()).or_insert_with(|| match records.first(key) {
+                Some(Record::Procedure { procedure, .. }) => (procedure.number, 0),
+                _ => (key.as_str().to_owned(), 0),
+            });
+        *count += 1;
+        format!("{procedure}-SN{count}")
+    }
 }
 
 fn read(number: String, row: &Row) -> Result<Contract, Problem> {
@@ -105,28 +126,29 @@ pub fn with_dashes(cuit: String) -> String {
     cuit
 }
 
-impl Contracts {
-    /// By date of signature, the undated last. Of those with the same works, supplier and amount,
-    /// all but the first are flagged.
-    pub fn in_order(self) -> Vec<Contract> {
-        let mut all: Vec<_> = self.by_number.into_values().collect();
-        all.sort_by_key(|it| {
-            (it.contract.signed.is_none(), it.contract.signed, year(&it.contract))
-        });
-        let mut originals = BTreeMap::new();
-        let flag = |listed: Box<Listed>| {
-            let Listed { mut contract, works, .. } = *listed;
-            if let (Some(supplier), Some(value)) =
-                (contract.supplier_tax_id.clone(), contract.value)
-            {
-                let first =
-                    originals.entry((works, supplier, value)).or_insert(contract.number.clone());
-                contract.likely_reissue_of = (*first != contract.number).then(|| first.clone());
-            }
-            contract
-        };
-        all.into_iter().map(flag).collect()
+/// Each once, by date of signature, the undated last. Of those with the same works, supplier and
+/// amount, all but the first are flagged.
+pub fn in_order(rows: Vec<Listed>) -> Vec<Contract> {
+    let mut by_number = BTreeMap::new();
+    for Listed { contract, work } in rows {
+        let signed = contract.signed;
+        let (first, works) =
+            by_number.entry(Key::of(&contract.number)).or_insert((contract, BTreeSet::new()));
+        first.signed = first.signed.or(signed);
+        works.extend(work);
     }
+    let mut all = Vec::from_iter(by_number.into_values());
+    all.sort_by_key(|(it, _)| (it.signed.is_none(), it.signed, year(it)));
+    let mut originals = BTreeMap::new();
+    let flag = |(mut contract, works): (Contract, _)| {
+        if let (Some(supplier), Some(value)) = (contract.supplier_tax_id.clone(), contract.value) {
+            let first =
+                originals.entry((works, supplier, value)).or_insert(contract.number.clone());
+            contract.likely_reissue_of = (*first != contract.number).then(|| first.clone());
+        }
+        contract
+    };
+    all.into_iter().map(flag).collect()
 }
 
 /// A number ends in the year of its issue, as in `9-0003-CON26`.

@@ -5,16 +5,17 @@ mod files;
 mod offers;
 mod openings;
 mod procedures;
+mod record;
 
 use async_trait::async_trait;
 use govexe_sources::{
     Adapter, Context, Faults, Fetcher, HttpSettings, Indexed, LoadReport, LocalFile, Location,
-    Problem, Source, SourceError, TenderIndex,
+    Problem, Source, SourceError, Spool, TenderIndex,
     table::{Format, TableSettings},
 };
 use serde::Deserialize;
 
-use crate::{files::Files, procedures::Procedures};
+use crate::{contracts::Contracts, files::Files, procedures::Unawarded, record::Record};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -60,7 +61,7 @@ struct Fetched {
 
 #[async_trait]
 impl Source for ContratAr {
-    type Index = TenderIndex;
+    type Index = TenderIndex<Record>;
     type Files = Fetched;
 
     async fn fetch(&self) -> Result<Fetched, SourceError> {
@@ -74,35 +75,27 @@ impl Source for ContratAr {
             .chain(files.offers.iter().flatten())
     }
 
-    fn read(&self, files: &Fetched, report: &mut LoadReport) -> Result<TenderIndex, SourceError> {
-        let (mut all, mut faults) = (Procedures::new(), Faults::default());
-        self.format.read(
-            &files.procedures,
-            &procedures::LAYOUT,
-            report,
-            &mut faults,
-            |key, row| procedures::add(&mut all, key, row),
-        )?;
-        self.format.read(
-            &files.contracts,
-            &contracts::LAYOUT,
-            report,
-            &mut faults,
-            |key, row| contracts::add(all.get_mut(&key), row),
-        )?;
+    fn read(&self, files: &Fetched, report: &mut LoadReport) -> Result<Self::Index, SourceError> {
+        let (format, mut faults) = (&self.format, Faults::default());
+        let (mut records, mut unawarded) = (Spool::default(), Unawarded::default());
+        format.read(&files.procedures, &procedures::LAYOUT, report, &mut faults, |key, row| {
+            procedures::add(&mut records, &mut unawarded, key, row)
+        })?;
+        let mut contracts = Contracts::default();
+        format.read(&files.contracts, &contracts::LAYOUT, report, &mut faults, |key, row| {
+            contracts.add(&mut records, key.clone(), row).inspect(|_| unawarded.contracted(key))
+        })?;
         if let Some(file) = &files.openings {
-            self.format.read(file, &openings::LAYOUT, report, &mut faults, |key, row| {
-                openings::add(all.get_mut(&key), row)
+            format.read(file, &openings::LAYOUT, report, &mut faults, |key, row| {
+                openings::add(&mut records, key, row)
             })?;
         }
-        if let Err(error) = self.read_offers(files, &mut all, report) {
-            all.values_mut().for_each(|procedure| procedure.offers = Default::default());
+        let offers = self.read_offers(files, &mut records, report);
+        if let Err(error) = &offers {
             report.record(offers::LAYOUT.name, Err(Problem::new(offers::LAYOUT.name, error)));
         }
-        let tenders = all
-            .into_iter()
-            .map(|(key, procedure)| (key, procedure.into_tender(&files.procedures.name, report)));
-        TenderIndex::new(tenders, faults)
+        unawarded.note(&mut records, &files.procedures.name, report);
+        TenderIndex::new(records, faults, move |records| record::join(records, offers.is_ok()))
     }
 }
 
@@ -111,12 +104,12 @@ impl ContratAr {
     fn read_offers(
         &self,
         files: &Fetched,
-        all: &mut Procedures,
+        records: &mut Spool<Record>,
         report: &mut LoadReport,
     ) -> Result<(), SourceError> {
         let Some(file) = files.offers.clone()? else { return Ok(()) };
         self.format.read(&file, &offers::LAYOUT, report, &mut Faults::default(), |key, row| {
-            offers::add(all.get_mut(&key), row)
+            offers::add(records, key, row)
         })
     }
 }

@@ -2,13 +2,14 @@
 //!
 //! The offers file is not used for this: it covers fewer procedures, and leaves out offers.
 
-use govexe_core::Timestamp;
+use govexe_core::Date;
 use govexe_sources::{
-    Outcome, Problem,
+    Key, Outcome, Problem, Spool,
     table::{Column, Layout, Row},
 };
+use serde::{Deserialize, Serialize};
 
-use crate::procedures::{NUMBER, Procedure};
+use crate::{Record, procedures::NUMBER};
 
 const OFFERS: Column = Column::number("cantidad_ofertas_confirmadas");
 const OPENED: Column = Column::date("fecha_creacion").optional();
@@ -16,16 +17,21 @@ const OPENED: Column = Column::date("fecha_creacion").optional();
 pub const LAYOUT: Layout =
     Layout { name: "openings", key: NUMBER, columns: &[NUMBER, OFFERS, OPENED] };
 
-pub fn add(procedure: Option<&mut Procedure>, row: &Row) -> Result<Outcome, Problem> {
-    let Some(Procedure { tender, .. }) = procedure else {
+#[derive(Serialize, Deserialize)]
+pub struct Opening {
+    pub bidders: Option<u32>,
+    pub day: Option<Date>,
+}
+
+pub fn add(records: &mut Spool<Record>, key: Key, row: &Row) -> Result<Outcome, Problem> {
+    if !records.has(&key) {
         return Ok(Outcome::Ignored(row.problem(NUMBER, "the procedure is not published.")));
-    };
-    // A procedure in two stages has two openings, and the first has all the bidders.
-    tender.bidders = tender.bidders.max(row.count(OFFERS)?);
+    }
     // Only the red flags read the day, so a faulty one stops no answer.
-    Ok(row.date(OPENED).map_or_else(Outcome::Noted, |opened| {
-        let closes = &mut tender.bidding.closes;
-        *closes = closes.iter().copied().chain(opened.and_then(Timestamp::utc_start_of)).min();
-        Outcome::Used
-    }))
+    let (day, outcome) = match row.date(OPENED) {
+        Ok(day) => (day, Outcome::Used),
+        Err(problem) => (None, Outcome::Noted(problem)),
+    };
+    records.insert(key, &Record::Opening(Opening { bidders: row.count(OFFERS)?, day }));
+    Ok(outcome)
 }

@@ -1,18 +1,19 @@
 //! The procedures file, and what its state labels mean.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::collections::BTreeSet;
 
 use govexe_core::{
-    Amount, Timestamp,
-    adapter::{Award, Bidding, Competition, Tender, TenderState},
+    Amount, Date, Money, Timestamp,
+    adapter::{Bidding, Competition, Tender, TenderState},
 };
 use govexe_sources::{
-    Key, LoadReport, Outcome, Problem,
+    Key, LoadReport, Outcome, Problem, Seen, Spool,
     table::{Column, Layout, Row},
     text::fold,
 };
+use serde::{Deserialize, Serialize};
 
-use crate::{contracts::Contracts, offers::Offers};
+use crate::Record;
 
 pub const NUMBER: Column = Column::text("procedimiento_numero");
 pub const FILE_NUMBER: Column = Column::text("expediente_procedimiento_numero");
@@ -32,58 +33,80 @@ pub const LAYOUT: Layout = Layout {
 /// A budget this small is a placeholder, against which every award would look like an overrun.
 const TOKEN_BUDGET: Amount = Amount::from_cents(100);
 
-pub type Procedures = BTreeMap<Key, Procedure>;
-
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Procedure {
-    pub tender: Box<Tender>,
-    pub contracts: Contracts,
-    pub offers: Offers,
-    row: u64,
+    pub number: String,
+    title: String,
+    buyer: Option<String>,
+    file_number: Option<String>,
+    method: Option<String>,
+    label: String,
+    budget: Option<Money>,
+    published: Option<Date>,
 }
 
-pub fn add(all: &mut Procedures, key: Key, row: &Row) -> Result<Outcome, Problem> {
+pub fn add(
+    records: &mut Spool<Record>,
+    unawarded: &mut Unawarded,
+    key: Key,
+    row: &Row,
+) -> Result<Outcome, Problem> {
     let label = row.required(STATE, row.text(STATE))?;
     // The file names no currency for budgets. They are in pesos, even where contracts are not.
     let budget = row.money(BUDGET, "ARS".parse().map_err(|error| row.remark(error))?)?;
-    let published = row.date(PUBLISHED)?;
-    let tender = Box::new(Tender {
+    let procedure = Procedure {
+        published: row.date(PUBLISHED)?,
         number: row.required(NUMBER, row.text(NUMBER))?,
         title: row.required(TITLE, row.text(TITLE))?,
         buyer: row.text(BUYER),
         file_number: row.text(FILE_NUMBER),
         method: row.text(METHOD),
-        state: state(&label),
-        state_label: label,
+        label,
         budget: budget.filter(|budget| budget.amount > TOKEN_BUDGET),
-        published,
-        bidders: None,
-        bidding: Bidding {
-            competition: row.text(METHOD).as_deref().and_then(competition),
-            opens: published.and_then(Timestamp::utc_start_of),
-            ..Bidding::default()
-        },
-        contracts: Vec::new(),
-    });
-    let outcome = if tender.state == TenderState::Unknown {
+    };
+    if let Some(Record::Procedure { row: earlier, procedure: first }) = records.first(&key) {
+        if first == procedure {
+            return Ok(Outcome::Ignored(row.remark(format!("it repeats row {earlier}."))));
+        }
+        let reason = format!("row {earlier} has this number with other values. Keep one.");
+        return Err(row.problem(NUMBER, reason));
+    }
+    let state = state(&procedure.label);
+    if matches!(state, TenderState::Open | TenderState::Failed) {
+        unawarded.all.earlier(&key, ());
+    }
+    let outcome = if state == TenderState::Unknown {
         Outcome::Noted(row.problem(STATE, "this state is not known, and is read as unknown."))
-    } else if tender.budget != budget {
+    } else if procedure.budget != budget {
         Outcome::Noted(row.problem(BUDGET, "a budget of a peso or less is read as not published."))
     } else {
         Outcome::Used
     };
-    match all.entry(key) {
-        Entry::Vacant(place) => {
-            let (contracts, offers) = Default::default();
-            place.insert(Procedure { tender, contracts, offers, row: row.number });
-            Ok(outcome)
+    records.insert(key, &Record::Procedure { row: row.number, procedure });
+    Ok(outcome)
+}
+
+impl Procedure {
+    pub fn into_tender(self) -> Tender {
+        let Self { number, title, buyer, file_number, method, label, budget, published } = self;
+        Tender {
+            bidding: Bidding {
+                competition: method.as_deref().and_then(competition),
+                opens: published.and_then(Timestamp::utc_start_of),
+                ..Bidding::default()
+            },
+            number,
+            title,
+            buyer,
+            file_number,
+            method,
+            state: state(&label),
+            state_label: label,
+            budget,
+            published,
+            bidders: None,
+            contracts: Vec::new(),
         }
-        Entry::Occupied(first) if first.get().tender == tender => {
-            Ok(Outcome::Ignored(row.remark(format!("it repeats row {}.", first.get().row))))
-        }
-        Entry::Occupied(first) => Err(row.problem(
-            NUMBER,
-            format!("row {} has this number with other values. Keep one.", first.get().row),
-        )),
     }
 }
 
@@ -117,29 +140,30 @@ fn state(label: &str) -> TenderState {
     }
 }
 
-impl Procedure {
-    /// A contract shows that a pending procedure was awarded. It does not undo a cancellation.
-    pub fn into_tender(self, file: &str, report: &mut LoadReport) -> Box<Tender> {
-        let Self { mut tender, contracts, offers, row } = self;
-        tender.contracts = contracts.in_order();
-        tender.bidding.bids = offers.comparable(tender.bidders);
-        // One award for each contractor, so that a re-issued contract is no second winner.
-        let winners: BTreeSet<_> = tender.contracts.iter().map(|it| &it.supplier_tax_id).collect();
-        let award =
-            |id: &Option<_>| Award { suppliers: Vec::from_iter(id.clone()), classes: Vec::new() };
-        tender.bidding.awards = winners.into_iter().map(award).collect();
-        let reading = match tender.state {
-            _ if tender.contracts.is_empty() => return tender,
-            TenderState::Open => {
-                tender.state = TenderState::Awarded;
-                "it is read as awarded"
-            }
-            TenderState::Failed => "it stays failed, and they are listed",
-            _ => return tender,
-        };
-        let Tender { number, state_label, .. } = &*tender;
-        let note = format!("{number} is \"{state_label}\" and has contracts: {reading}.");
-        report.note(Problem::new(file, note).at_row(row));
-        tender
+/// The procedures that are open or failed by their label, and which of them have contracts.
+#[derive(Default)]
+pub struct Unawarded {
+    all: Seen<()>,
+    contracted: BTreeSet<Key>,
+}
+
+impl Unawarded {
+    pub fn contracted(&mut self, key: Key) {
+        if self.all.has(&key) {
+            self.contracted.insert(key);
+        }
+    }
+
+    pub fn note(self, records: &mut Spool<Record>, file: &str, report: &mut LoadReport) {
+        for key in &self.contracted {
+            let Some(Record::Procedure { row, procedure }) = records.first(key) else { continue };
+            let Procedure { number, label, .. } = procedure;
+            let reading = match state(&label) {
+                TenderState::Open => "it is read as awarded",
+                _ => "it stays failed, and they are listed",
+            };
+            let note = format!("{number} is \"{label}\" and has contracts: {reading}.");
+            report.note(Problem::new(file, note).at_row(row));
+        }
     }
 }

@@ -66,8 +66,8 @@ fn read(releases: &[&Release], zone: &TimeZone) -> Read {
     Ok((compiled.tender()?, compiled.notes))
 }
 
-impl Release<'_> {
+impl Release {
     fn problem(&self, reason: impl std::fmt::Display) -> Problem {
-        Problem::new(self.file, reason).at_row(self.position)
+        Problem::new(&self.file, reason).at_row(self.position)
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::{Timestamp, civil, tz::TimeZone};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::merge::text;
@@ -33,22 +34,23 @@ static FIELDS: LazyLock<Value> = LazyLock::new(|| {
     })
 });
 
-pub struct Release<'a> {
-    pub file: &'a str,
+#[derive(Serialize, Deserialize)]
+pub struct Release {
+    pub file: String,
     pub position: u64,
     pub id: Option<String>,
     pub date: Option<Timestamp>,
     /// A compiled release already holds all that came before it.
     pub is_compiled: bool,
-    /// As JSON text, which takes a tenth of the memory of a tree.
+    /// As JSON text.
     pub fields: Box<str>,
 }
 
-impl<'a> Release<'a> {
+impl Release {
     /// A release itself, or a record's compiled release, or else the releases that it embeds.
-    pub fn all_in(item: &Value, file: &'a str, position: u64) -> Result<Vec<Self>, &'static str> {
+    pub fn all_in(item: &Value, file: &str, position: u64) -> Result<Vec<Self>, &'static str> {
         let new = |release: &Value, is_compiled| Self {
-            file,
+            file: file.to_owned(),
             position,
             id: text(&release["id"]),
             date: release["date"].as_str().and_then(instant),

@@ -38,7 +38,6 @@ pub fn read(text: &str) -> Option<(Readings<Decimal>, Option<Currency>)> {
 }
 
 fn number(digits: &str, decimal: char, group: char) -> Option<Decimal> {
-    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     if let Some((mantissa, exponent)) = digits.split_once(['e', 'E']) {
         // A spreadsheet writes 123456789012 as 1.23457E+11, and the rest of the digits are lost.
         let (whole, fraction) = mantissa.split_once(decimal).unwrap_or((mantissa, ""));
@@ -46,19 +45,24 @@ fn number(digits: &str, decimal: char, group: char) -> Option<Decimal> {
         let value = Decimal::from_scientific(&format!("{whole}.{fraction}0e{exponent}"));
         return value.ok().filter(|_| reaches_units);
     }
-    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, "0"));
-    let groups: Vec<_> =
-        whole.split(|it: char| it == group || it.is_whitespace() || "'’".contains(it)).collect();
-    let (first, rest) = groups.split_first()?;
-    let in_thousands = (1..=3).contains(&first.len())
-        && !first.starts_with('0')
-        && rest.iter().all(|group| group.len() == 3);
-    let whole = groups.concat();
-    if (rest.is_empty() || in_thousands) && is_digits(&whole) && is_digits(fraction) {
-        Decimal::from_str_exact(&format!("0{whole}.{fraction}")).ok()
-    } else {
-        None
+    let (whole, fraction) = digits.split_once(decimal).unwrap_or((digits, ""));
+    if !(is_digits(fraction) && (is_digits(whole) || is_in_thousands(whole, group))) {
+        return None;
     }
+    let mut figures = digits.bytes().filter(u8::is_ascii_digit).map(|it| i128::from(it - b'0'));
+    let mantissa = figures.try_fold(0, |sum: i128, it| (sum < 1 << 96).then(|| sum * 10 + it))?;
+    Decimal::try_from_i128_with_scale(mantissa, fraction.len().try_into().ok()?).ok()
+}
+
+fn is_in_thousands(whole: &str, group: char) -> bool {
+    let mut groups = whole.split(|it| it == group || char::is_whitespace(it) || "'’".contains(it));
+    let leads = |first: &str| (1..=3).contains(&first.len()) && !first.starts_with('0');
+    groups.next().is_some_and(|first| leads(first) && is_digits(first))
+        && groups.all(|group| group.len() == 3 && is_digits(group))
+}
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A binary number as a spreadsheet shows it, to 15 digits, so that 0.1 + 0.2 is 0.3.
@@ -91,6 +95,7 @@ mod tests {
         for negative in ["-12.50", "−12.50", "(12.50)", "12.50-", "-$ 12.50", "$ -12.50"] {
             check(negative, ["-12.5", ""]);
         }
+        check(&"9".repeat(50), ["", ""]);
         for junk in ["1.2E+11", "12,34,56", "12 mil", "5%", "--5", "(5", "1-2", "NaN", "1_000"] {
             check(junk, ["", ""]);
         }

@@ -25,19 +25,20 @@ pub fn read(text: &str, zone: &TimeZone) -> Readings<Date> {
     if let Some(day) = day_of_utc_instant(text, zone) {
         return [Some(day); 2];
     }
-    let parts: Vec<_> = without_time(text)
+    let mut parts = without_time(text)
         .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|part| !matches!(*part, "" | "de" | "del" | "DE" | "DEL"))
-        .collect();
-    match parts[..] {
-        [all] if all.len() == 8 && all.is_ascii() => [date(&all[..4], &all[4..6], &all[6..]); 2],
-        [year, month, day] if year.len() == 4 && month_named(year).is_none() => {
+        .filter(|part| !matches!(*part, "" | "de" | "del" | "DE" | "DEL"));
+    match std::array::from_fn(|_| parts.next().unwrap_or_default()) {
+        [all, "", "", ""] if all.len() == 8 && all.is_ascii() => {
+            [date(&all[..4], &all[4..6], &all[6..]); 2]
+        }
+        [year, month, day, ""] if year.len() == 4 && month_named(year).is_none() => {
             [date(year, month, day); 2]
         }
-        [month, day, year] | [day, month, year] if month_named(month).is_some() => {
+        [month, day, year, ""] | [day, month, year, ""] if month_named(month).is_some() => {
             [date(year, month, day); 2]
         }
-        [first, second, year] => [date(year, second, first), date(year, first, second)],
+        [first, second, year, ""] => [date(year, second, first), date(year, first, second)],
         _ => [None; 2],
     }
 }
@@ -60,7 +61,7 @@ fn without_time(text: &str) -> &str {
 }
 
 fn month_named(name: &str) -> Option<i8> {
-    let name = name.to_lowercase();
+    let name = name.starts_with(char::is_alphabetic).then(|| name.to_lowercase())?;
     let is_it = |names: &str| name.len() >= 3 && names.split(' ').any(|it| it.starts_with(&name));
     (1..).zip(MONTHS).find_map(|(month, names)| is_it(names).then_some(month))
 }
@@ -104,7 +105,9 @@ mod tests {
         check("28/12/2016 04:05:45 p.m.", ["2016-12-28", ""]);
         check("12/28/16", ["", "2016-12-28"]);
         check("01.02.2026", ["2026-02-01", "2026-01-02"]);
-        for junk in ["31/02/2026", "46176", "2026-06", "0001-01-01", "pronto", "ññññ"] {
+        for junk in
+            ["31/02/2026", "46176", "2026-06", "3 jun", "1/2/26/4", "0001-01-01", "pronto", "ññññ"]
+        {
             check(junk, ["", ""]);
         }
     }

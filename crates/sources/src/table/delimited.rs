@@ -26,6 +26,7 @@ pub fn each_row(
         .has_headers(false)
         .flexible(true)
         .delimiter(separator)
+        .buffer_capacity(1 << 16)
         .from_reader(text.chain(io::Cursor::new(format!("\n{END}\n"))));
     let changed = |row, reason| SourceError::Changed(Problem::new(&file.name, reason).at_row(row));
     let mut record = StringRecord::new();

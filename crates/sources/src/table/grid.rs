@@ -32,7 +32,8 @@ impl Cell<'_> {
     /// Empty, or one of the ways of writing that nothing is known.
     pub fn is_absent(&self) -> bool {
         const ABSENT: [&str; 9] = ["", "-", "—", "n/a", "na", "n/d", "s/d", "null", "none"];
-        matches!(self, Self::Text(text) if ABSENT.iter().any(|it| it.eq_ignore_ascii_case(text.trim())))
+        let is_one = |text: &str| ABSENT.iter().any(|it| it.eq_ignore_ascii_case(text));
+        matches!(self, Self::Text(text) if is_one(text.trim()))
     }
 }
 

@@ -24,23 +24,25 @@ impl<'a> Keys<'a> {
         read: impl FnOnce(Key, &Row) -> Result<Outcome, Problem>,
     ) -> Result<Outcome, Problem> {
         let own = row.text(self.column).map(|key| Key::of(&key));
-        self.latest = own.clone().or(self.latest.take());
+        let has_own = own.is_some();
+        self.latest = own.or(self.latest.take());
         let cells = || row.cells.iter().map(|cell| cell.text());
-        let outcome = match (row.table.check_width(row), own, self.if_empty, self.latest.clone()) {
-            (Err(problem), ..) => {
-                // The cells have moved, so the key may be in any of them.
-                cells().for_each(|text| self.faults.add(Key::of(&text), &problem, ""));
-                Err(problem)
-            }
-            (_, Some(key), ..) | (_, None, EmptyKeys::AsAbove, Some(key)) => read(key, row),
-            (_, None, EmptyKeys::Ignore, _) => {
-                Ok(Outcome::Ignored(row.problem(self.column, "it is empty.")))
-            }
-            (_, None, ..) => Err(row.problem(
-                self.column,
-                r#"it is empty. Fill it in, or set table.empty_keys = "ignore" or "as-above"."#,
-            )),
-        };
+        let outcome =
+            match (row.table.check_width(row), has_own, self.if_empty, self.latest.clone()) {
+                (Err(problem), ..) => {
+                    // The cells have moved, so the key may be in any of them.
+                    cells().for_each(|text| self.faults.add(Key::of(&text), &problem, ""));
+                    Err(problem)
+                }
+                (_, true, _, Some(key)) | (_, _, EmptyKeys::AsAbove, Some(key)) => read(key, row),
+                (_, _, EmptyKeys::Ignore, _) => {
+                    Ok(Outcome::Ignored(row.problem(self.column, "it is empty.")))
+                }
+                _ => Err(row.problem(
+                    self.column,
+                    r#"it is empty. Fill it in, or set table.empty_keys = "ignore" or "as-above"."#,
+                )),
+            };
         if let (Err(problem), Some(key)) = (&outcome, &self.latest) {
             self.faults.add(key.clone(), problem, &cells().join(" "));
         }

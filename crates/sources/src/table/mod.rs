@@ -1,7 +1,7 @@
 //! The one reader of tables: CSV, xlsx or JSON records, as people and systems save them.
 //!
-//! A file is streamed twice: once to learn how each column spells its numbers and dates, and
-//! once for its rows.
+//! A file is streamed. The first value that can be read two ways sets off a second pass, to learn
+//! how each column spells its numbers and dates.
 
 mod amount;
 mod date;
@@ -15,6 +15,7 @@ mod opened;
 mod row;
 mod settings;
 mod spelling;
+mod survey;
 mod workbook;
 
 use itertools::Itertools;

@@ -1,15 +1,14 @@
-//! A table whose header has been found and whose spellings are settled.
+//! A table whose header has been found.
 
-use std::ops::ControlFlow;
-
-use itertools::Itertools;
+use std::{cell::OnceCell, ops::ControlFlow};
 
 use super::{
-    Column, Format, Layout, Row, amount, date,
+    Column, Format, Layout, Row,
     grid::{Cell, Grid},
     header::{Header, Search},
     layout::Kind,
-    spelling::Evidence,
+    spelling::Readings,
+    survey::Survey,
 };
 use crate::{LocalFile, Problem, SourceError, text::fold};
 
@@ -18,16 +17,17 @@ const TOTALS: [&str; 5] = ["total", "totales", "totalgeneral", "subtotal", "gran
 pub struct Table<'a> {
     pub file: &'a LocalFile,
     pub format: &'a Format,
-    header: Header,
-    fields: Vec<Field>,
-    /// The fewest cells of a full row. Some systems end every row with a separator.
-    width: usize,
+    pub header: Header,
+    pub fields: Vec<Field>,
+    /// Made when a row first needs it. If it fails, so does the table.
+    survey: OnceCell<Result<Survey, SourceError>>,
 }
 
 /// A wanted column, as this file has it.
 pub struct Field {
-    column: Column,
+    pub column: Column,
     pub place: usize,
+    /// The spelling that the settings fix.
     pub convention: Option<usize>,
 }
 
@@ -47,54 +47,34 @@ impl<'a> Table<'a> {
             };
             Some(Field { column, place: header.place(index)?, convention })
         });
-        let mut table = Self { file, format, fields: fields.collect(), header, width: 0 };
-        table.survey()?;
-        Ok(table)
-    }
-
-    /// Learns the width of the rows, and the spelling of each column that no setting fixes.
-    fn survey(&mut self) -> Result<(), SourceError> {
-        let is_open = |field: &Field| field.column.kind != Kind::Text && field.convention.is_none();
-        let mut open: Vec<_> =
-            self.fields.iter().positions(is_open).map(|at| (at, Evidence::default())).collect();
-        let mut width = usize::MAX;
-        self.each_row(|row| {
-            if row.cells.len() >= self.header.headings.len() {
-                width = width.min(row.cells.len());
-            }
-            for (at, evidence) in &mut open {
-                let field = &self.fields[*at];
-                let Some(Cell::Text(text)) = row.cells.get(field.place) else { continue };
-                if field.column.kind == Kind::Date {
-                    evidence.see(row.number, text, date::read(text.trim(), &self.format.time_zone));
-                } else if let Some((readings, _)) = amount::read(text) {
-                    evidence.see(row.number, text, readings);
-                }
-            }
-        })?;
-        self.width = width;
-        for (at, evidence) in open {
-            let column = self.fields[at].column;
-            self.fields[at].convention =
-                evidence.settle(column.usual).map_err(|(row, doubt)| {
-                    let fix = match column.kind {
-                        Kind::Date => r#"table.dates = "day-first" or "month-first""#,
-                        _ => r#"table.decimal = "," or ".""#,
-                    };
-                    let problem = Problem::new(&self.file.name, format!("{doubt} Set {fix}."));
-                    SourceError::Changed(problem.at_row(row).in_column(self.heading(column)))
-                })?;
-        }
-        Ok(())
+        Ok(Self { file, format, fields: fields.collect(), header, survey: OnceCell::new() })
     }
 
     pub fn each_row(&self, mut visit: impl FnMut(&Row)) -> Result<(), SourceError> {
+        let failure = || self.survey.get()?.as_ref().err();
         self.header.grid.each_row(self.file, &self.format.settings, &mut |number, cells| {
             if Some(number) > self.header.row && !cells.iter().all(Cell::is_empty) {
                 visit(&Row { table: self, cells, number });
             }
-            ControlFlow::Continue(())
-        })
+            if failure().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        failure().cloned().map_or(Ok(()), Err)
+    }
+
+    /// The reading that follows the column's spelling.
+    pub fn choose<T: PartialEq>(&self, field: &Field, [one, other]: Readings<T>) -> Option<T> {
+        let convention = match (field.convention, &one, &other) {
+            (Some(fixed), ..) => fixed,
+            (_, Some(one), Some(other)) if one != other => {
+                *self.survey()?.conventions.get(&field.place)?
+            }
+            _ => return one.or(other),
+        };
+        if convention == 0 { one } else { other }
+    }
+
+    fn survey(&self) -> Option<&Survey> {
+        self.survey.get_or_init(|| Survey::of(self)).as_ref().ok()
     }
 
     /// What a row is, if it is there for the reader's eye and holds no record.
@@ -106,7 +86,7 @@ impl<'a> Table<'a> {
         let is_alone = filled().nth(1).is_none();
         if self.header.headings.get(place).is_some_and(|heading| *heading == first) {
             Some("it repeats the header.")
-        } else if TOTALS.contains(&fold(&first).as_str()) || filled().all(|(at, _)| is_figure(at)) {
+        } else if says_total(&first) || filled().all(|(at, _)| is_figure(at)) {
             Some("it is a total.")
         } else if filled().all(|(_, cell)| cell.text().chars().all(|it| "-=_ ".contains(it))) {
             Some("it is a ruled line.")
@@ -119,15 +99,18 @@ impl<'a> Table<'a> {
 
     /// A separator too many or too few moves every later value into the wrong column.
     pub fn check_width(&self, row: &Row) -> Result<(), Problem> {
-        let headings = &self.header.headings;
+        let (headings, cells) = (&self.header.headings, row.cells);
         let named = headings.iter().rposition(|it| !it.is_empty()).map_or(0, |last| last + 1);
-        let spills = row.cells.len() > self.width
-            || row.cells.iter().skip(headings.len()).any(|cell| !cell.is_empty());
-        if matches!(self.header.grid, Grid::Delimited(_)) && (spills || row.cells.len() < named) {
+        let spills = || {
+            cells.iter().skip(headings.len()).any(|cell| !cell.is_empty())
+                || cells.len() > headings.len()
+                    && self.survey().is_some_and(|survey| cells.len() > survey.width)
+        };
+        if matches!(self.header.grid, Grid::Delimited(_)) && (cells.len() < named || spills()) {
             return Err(row.remark(format!(
                 "it has {} cells and the header has {}. Put values that hold a separator in \
                  quotation marks, and check that the row is whole.",
-                row.cells.len(),
+                cells.len(),
                 headings.len()
             )));
         }
@@ -141,4 +124,8 @@ impl<'a> Table<'a> {
     pub fn heading(&self, column: Column) -> &str {
         self.field(column).map_or(column.name, |field| &self.header.headings[field.place])
     }
+}
+
+fn says_total(text: &str) -> bool {
+    !text.bytes().any(|byte| byte.is_ascii_digit()) && TOTALS.contains(&fold(text).as_str())
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use govexe_core::{Amount, Currency, Date, Money};
 use rust_decimal::{Decimal, prelude::ToPrimitive};
 
-use super::{Column, Table, amount, date, grid::Cell, spelling::choose};
+use super::{Column, Table, amount, date, grid::Cell, opened::Field};
 use crate::{
     Problem,
     text::{quoted, tidy},
@@ -28,12 +28,11 @@ impl Row<'_> {
     }
 
     pub fn date(&self, column: Column) -> Result<Option<Date>, Problem> {
-        let Some((cell, convention)) = self.cell(column) else { return Ok(None) };
-        choose(date::read(&cell.text(), &self.table.format.time_zone), convention)
-            .map(Some)
-            .ok_or_else(|| {
-                self.is_not(column, "a date such as 2026-12-31, or one spelt like its column's")
-            })
+        let Some((cell, field)) = self.cell(column) else { return Ok(None) };
+        let readings = date::read(&cell.text(), &self.table.format.time_zone);
+        self.table.choose(field, readings).map(Some).ok_or_else(|| {
+            self.is_not(column, "a date such as 2026-12-31, or one spelt like its column's")
+        })
     }
 
     /// An amount that is expected to be in `currency`.
@@ -76,17 +75,18 @@ impl Row<'_> {
         let value = match self.cell(column) {
             None => return Ok(None),
             Some((Cell::Number(number), _)) => amount::from_float(*number).map(|it| (it, None)),
-            Some((cell, convention)) => amount::read(&cell.text())
-                .and_then(|(readings, currency)| Some((choose(readings, convention)?, currency))),
+            Some((cell, field)) => amount::read(&cell.text()).and_then(|(readings, currency)| {
+                Some((self.table.choose(field, readings)?, currency))
+            }),
         };
         value.map(Some).ok_or_else(|| {
             self.is_not(column, "a number with all its digits, spelt like its column's")
         })
     }
 
-    fn cell(&self, column: Column) -> Option<(&Cell<'_>, Option<usize>)> {
+    fn cell(&self, column: Column) -> Option<(&Cell<'_>, &Field)> {
         let field = self.table.field(column)?;
         let cell = self.cells.get(field.place).filter(|cell| !cell.is_absent())?;
-        Some((cell, field.convention))
+        Some((cell, field))
     }
 }

@@ -69,11 +69,3 @@ impl Evidence {
         }
     }
 }
-
-pub fn choose<T>([one, other]: Readings<T>, convention: Option<usize>) -> Option<T> {
-    match convention {
-        Some(0) => one,
-        Some(_) => other,
-        None => one.or(other),
-    }
-}

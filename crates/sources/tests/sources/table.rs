@@ -89,12 +89,16 @@ fn a_workbook_is_read_from_the_sheet_that_has_the_table() {
 #[test]
 fn what_could_be_read_two_ways_is_settled_or_refused() {
     let amount = "numero;importe;dia\nA;1.234;2026-02-01\n";
-    refused(amount, "", r#"row 2, column importe: "1.234" could be 1.234 or 1234"#);
+    refused(amount, "", r#"row 2, column importe: "1.234" could be 1.234 or 1234. Set"#);
     assert_eq!(read(amount, "decimal = ','").unwrap().rows, ["A 1234.00 2026-02-01"]);
     assert_eq!(
         read(format!("{amount}B;7,25;2026-02-01"), "").unwrap().rows[0],
         "A 1234.00 2026-02-01"
     );
+
+    let late = "numero;importe;dia\nB;7,25;2026-02-01\nC;1;2026-02-01\nA;1.234;2026-02-01\n";
+    assert_eq!(read(late, "").unwrap().rows[2], "A 1234.00 2026-02-01");
+    refused(format!("{late}D;7.25;2026-02-01"), "", "row 4, column importe");
 
     let day = "numero;importe;dia\nA;1;01/02/2026\n";
     refused(day, "", "could be 2026-02-01 or 2026-01-02. Set table.dates");
