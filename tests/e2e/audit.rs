@@ -101,10 +101,9 @@ fn one_changed_byte_in_the_store_or_the_journal_is_named() {
     let document = &manifest["entries"][2]["hash"];
     let journal: Vec<_> = serde_json::from_value(attestation["journal"].clone()).unwrap();
     let payloads = site.path("store").join(Key::of_payloads(&journal).unwrap().to_string());
-    for (command, path, hash) in [
-        ("verify", stored(&site, document), document),
-        ("replay", payloads, &journal[0].payload.to_string().into()),
-    ] {
+    for (command, path, hash) in
+        [("verify", stored(&site, document), document), ("replay", payloads, &entry["session"])]
+    {
         let (mut bytes, aside) = (fs::read(&path).unwrap(), site.path("aside"));
         bytes[17] ^= 1;
         fs::rename(&path, &aside).and_then(|()| fs::write(&path, bytes)).unwrap();

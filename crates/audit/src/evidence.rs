@@ -64,10 +64,7 @@ impl<'a> Examiner<'a> {
 
     /// A quorum can anchor any hash at all, so one with nothing behind it is not a forgery.
     fn anchored<T: DeserializeOwned>(&mut self, what: &str, hash: Digest) -> Option<T> {
-        let why = match self
-            .note(self.shelf.read(what, hash))?
-            .map(|it| serde_json::from_slice(it.bytes()))
-        {
+        let why = match self.note(self.shelf.read(what, hash))?.map(|it| it.json()) {
             Some(Ok(value)) => return Some(value),
             Some(Err(_)) => format!("{} is not {what} of any step", self.shelf.path(hash)),
             None => format!("{what} that it names, {hash}, is not there"),
@@ -205,8 +202,7 @@ fn pinned(shelf: &Shelf, pin: &Pin) -> Result<Journal, Problem> {
 
 fn parse<T: DeserializeOwned>(shelf: &Shelf, what: &str, hash: Digest) -> Result<T, Problem> {
     let file = shelf.read(what, hash)?.ok_or_else(|| missing(shelf, what, hash))?;
-    serde_json::from_slice(file.bytes())
-        .map_err(|error| format!("{what}, {}, is unreadable: {error}", shelf.path(hash)))
+    file.json().map_err(|error| format!("{what}, {}, is unreadable: {error}", shelf.path(hash)))
 }
 
 fn missing(shelf: &Shelf, what: &str, hash: Digest) -> Problem {

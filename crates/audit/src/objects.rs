@@ -7,6 +7,7 @@ use govexe_core::{
     Digest,
     stored::{Key, Payload, Payloads},
 };
+use serde::de::DeserializeOwned;
 
 /// The files of a store or a pack, given as they are. Nothing in them is trusted.
 pub trait Objects: Sync {
@@ -57,6 +58,11 @@ impl Hashed {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
+        // Quicker than to have the parser check each string.
+        serde_json::from_str(str::from_utf8(&self.bytes).map_err(serde::de::Error::custom)?)
     }
 
     pub fn is_withheld(&self) -> bool {

@@ -38,7 +38,7 @@ fn check_stray(shelf: &Shelf, hash: Digest) -> Result<(), Problem> {
         #[serde(alias = "journal")]
         entries: Vec<Entry>,
     }
-    let file = shelf.stray(hash)?.and_then(|file| serde_json::from_slice(file.bytes()).ok());
+    let file = shelf.stray(hash)?.and_then(|file| file.json().ok());
     // Anyone may upload a document that looks like one.
     let Some(Journaled { entries }) = file else { return Ok(()) };
     let Ok(head) = journal::head(&entries) else { return Ok(()) };

@@ -34,7 +34,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn json<T: DeserializeOwned>(self, hash: Digest) -> Result<T, Stop> {
-        serde_json::from_slice(self.object(hash)?.bytes()).map_err(|error| {
+        self.object(hash)?.json().map_err(|error| {
             let path = self.objects.path(&Key::Object(hash));
             Stop::Differs(format!("{path} is unreadable: {error}"))
         })

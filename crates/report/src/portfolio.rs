@@ -179,5 +179,5 @@ fn read<T: DeserializeOwned>(objects: &dyn Objects, hash: Digest) -> anyhow::Res
     let key = Key::Object(hash);
     let Some(file) = objects.read(&key)? else { return Ok(None) };
     ensure!(file.digest() == hash, "{} has just been altered", objects.path(&key));
-    Ok(Some(serde_json::from_slice(file.bytes())?))
+    Ok(Some(file.json()?))
 }

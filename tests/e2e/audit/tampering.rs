@@ -6,6 +6,7 @@ mod members;
 use std::{
     collections::BTreeSet,
     fs,
+    io::{Cursor, Write},
     process::Output,
     sync::{
         Arc,
@@ -21,6 +22,7 @@ use govexe_core::{
     journal::{Decision, Entry},
 };
 use serde_json::{Value, json};
+use zip::{ZipArchive, ZipWriter};
 
 use self::members::{Members, member};
 use super::{read, steps, stored};
@@ -46,18 +48,53 @@ fn verify(pack: &Members, options: &[&str]) -> Output {
     govexe(&["verify", "--pack"]).arg(file.path()).args(options).output().unwrap()
 }
 
+/// The honest pack comes first, so that all that can be remembered of it is.
 #[test]
-fn a_pack_with_a_member_or_a_step_changed_is_caught_and_the_change_named() {
-    let site = Site::running();
-    let (full, public, txs) = (pack(&site, &[]), pack(&site, &["--public"]), transactions(&site));
-    assert_exit(&verify(&full, &[]), 0, "That is not yet anchored");
-    // One member of each folder. The crate's own test takes every member in turn.
-    let mut folders = BTreeSet::new();
-    for (name, bytes) in full.0.iter().filter(|it| folders.insert(it.0.split('/').next())) {
-        assert_exit(&verify(&full.with(name, Some([bytes, &b" "[..]].concat())), &[]), 1, name);
-        assert_exit(&verify(&full.with(name, None), &[]), 1, name);
+fn a_changed_byte_in_each_member_of_a_pack_in_turn_is_named() {
+    let (site, folder) = (Site::stopped(), tempfile::tempdir().unwrap());
+    json(&site.run(&["export", "pack", &OPEN, "--json", "--out", "pack.zip"]));
+    let honest = fs::read(site.path("../pack.zip")).unwrap();
+    let members = Members::unzip(honest.clone()).0;
+    let mut verify = govexe(&["verify", "--json", "--pack"]);
+    verify.arg(site.path("../pack.zip"));
+    for (number, (name, bytes)) in members.iter().enumerate() {
+        let (mut changed, path) = (bytes.clone(), folder.path().join(number.to_string()));
+        changed[bytes.len() / 2] ^= 0x40;
+        fs::write(&path, with_member(&honest, name, &changed)).unwrap();
+        verify.arg(path);
     }
-    assert!(folders.len() >= 4, "{folders:?}");
+
+    let output = verify.output().unwrap();
+    assert_exit(&output, 1, &format!("1 of {} packs are sound", members.len() + 1));
+    let reports = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let faults = Vec::from_iter(reports.map(|report| report.unwrap()["faults"].to_string()));
+    assert_eq!((faults.len(), faults[0].as_str()), (members.len() + 1, "[]"));
+    members.keys().zip(&faults[1..]).for_each(|(name, faults)| assert_says(faults, name));
+    let folders = BTreeSet::from_iter(members.keys().map(|name| name.split('/').next()));
+    assert_eq!(folders.len(), 5, "{folders:?}");
+}
+
+/// The other members stay deflated as they were.
+fn with_member(pack: &[u8], name: &str, bytes: &[u8]) -> Vec<u8> {
+    let mut old = ZipArchive::new(Cursor::new(pack)).unwrap();
+    let mut new = ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..old.len() {
+        let member = old.by_index_raw(index).unwrap();
+        if member.name_raw() == name.as_bytes() {
+            new.start_file(name, member.options()).unwrap();
+            new.write_all(bytes).unwrap();
+        } else {
+            new.raw_copy_file(member).unwrap();
+        }
+    }
+    new.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_pack_with_a_step_or_its_deployment_changed_is_caught_and_the_change_named() {
+    let site = Site::running();
+    let (public, txs) = (pack(&site, &["--public"]), transactions(&site));
+    assert_exit(&verify(&public, &[]), 0, "That is not yet anchored");
 
     let (fifth, sixth) = (txs[4], txs[5]);
     let swapped = (public.with(&member(fifth), public.0.get(&member(sixth)).cloned()))

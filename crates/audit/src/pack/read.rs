@@ -102,7 +102,7 @@ impl Pack {
     }
 
     fn read_contents(&mut self, seen: &Seen) -> Option<(ProjectId, History)> {
-        let index: Index = self.parse(INDEX, |file| serde_json::from_slice(file.bytes()))?;
+        let index: Index = self.parse(INDEX, Hashed::json)?;
         if self.file(INDEX)?.bytes() != index.canonical() {
             self.fault(INDEX, "it has been altered: it is not canonical JSON");
         }

@@ -48,7 +48,7 @@ impl Seen {
         if let Some(history) = lock(&self.0).deployments.get(&file.digest()) {
             return Ok(history.clone());
         }
-        let deployment: Deployment = serde_json::from_slice(file.bytes())?;
+        let deployment: Deployment = file.json()?;
         let history = History::empty(deployment, Scope::Governance);
         self.remember(file, |memory| memory.deployments.insert(file.digest(), history.clone()));
         Ok(history)

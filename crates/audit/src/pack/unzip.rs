@@ -42,7 +42,7 @@ pub(super) fn unzip(path: &Path, seen: &Seen) -> Result<Unzipped, PackError> {
     if fs::metadata(path).is_ok_and(|file| file.len() > MAX_BYTES) {
         return Err(PackError::TooLarge);
     }
-    let file = fs::read(path).map_err(|cause| unreadable(cause.into()))?;
+    let file = Bytes::from(fs::read(path).map_err(|cause| unreadable(cause.into()))?);
     let zip = ZipArchive::new(Cursor::new(&file[..])).map_err(unreadable)?;
     let (mut listed, mut tally) = (Vec::new(), Tally::default());
     for index in 0..zip.len() {
@@ -58,7 +58,7 @@ pub(super) fn unzip(path: &Path, seen: &Seen) -> Result<Unzipped, PackError> {
     let members = listed.into_par_iter().map_with(zip, |zip, (index, name)| {
         let damaged = |error| format!("it is damaged: {error}");
         let member = if name.starts_with(Key::PAYLOADS) {
-            extract(zip, index).map_err(damaged).and_then(payloads_in)
+            extract(zip, index, &file).map_err(damaged).and_then(payloads_in)
         } else {
             plain_file(zip, index, &file, seen).map(Member::File).map_err(damaged)
         };
@@ -73,19 +73,47 @@ fn payloads_in(file: Bytes) -> Result<Member, Problem> {
 }
 
 /// Every pack has the agent, which takes far longer to inflate than to recognize.
-fn plain_file(zip: &mut Zip, index: usize, file: &[u8], seen: &Seen) -> io::Result<Hashed> {
-    let entry = zip.by_index_data(index)?;
-    if entry.compression() != CompressionMethod::Deflated || entry.encrypted() {
-        return extract(zip, index).map(Hashed::new);
-    }
-    let (size, crc, length) = (entry.size(), entry.crc32(), entry.compressed_size());
-    let start = zip.by_index_raw(index)?.data_start();
-    let deflated = start.and_then(|start| file.get(start as usize..)?.get(..length as usize));
-    let deflated = deflated.ok_or(io::ErrorKind::UnexpectedEof)?;
-    seen.inflated((Digest::of(deflated), size, crc), || extract(zip, index).map(Hashed::new))
+fn plain_file(zip: &mut Zip, index: usize, file: &Bytes, seen: &Seen) -> io::Result<Hashed> {
+    let Some(Raw { bytes, size, crc }) = raw(zip, index, file, CompressionMethod::Deflated)? else {
+        return extract(zip, index, file).map(Hashed::new);
+    };
+    seen.inflated((Digest::of(&bytes), size, crc), || inflate(zip, index).map(Hashed::new))
 }
 
-fn extract(zip: &mut Zip, index: usize) -> io::Result<Bytes> {
+/// One that is not compressed is not copied either.
+fn extract(zip: &mut Zip, index: usize, file: &Bytes) -> io::Result<Bytes> {
+    let Some(Raw { bytes, size, crc }) = raw(zip, index, file, CompressionMethod::Stored)? else {
+        return inflate(zip, index);
+    };
+    let is_whole = bytes.len() as u64 == size && crc32fast::hash(&bytes) == crc;
+    is_whole.then_some(bytes).ok_or_else(|| io::Error::other("the zip states another checksum"))
+}
+
+/// A member as it lies in the zip, with what the zip says of its contents.
+struct Raw {
+    bytes: Bytes,
+    size: u64,
+    crc: u32,
+}
+
+/// Nothing, unless the member was written by this method.
+fn raw(
+    zip: &mut Zip,
+    index: usize,
+    file: &Bytes,
+    by: CompressionMethod,
+) -> io::Result<Option<Raw>> {
+    let member = zip.by_index_raw(index)?;
+    if member.compression() != by || member.encrypted() {
+        return Ok(None);
+    }
+    let length = member.compressed_size() as usize;
+    let bytes = member.data_start().and_then(|start| file.get(start as usize..)?.get(..length));
+    let bytes = file.slice_ref(bytes.ok_or(io::ErrorKind::UnexpectedEof)?);
+    Ok(Some(Raw { bytes, size: member.size(), crc: member.crc32() }))
+}
+
+fn inflate(zip: &mut Zip, index: usize) -> io::Result<Bytes> {
     let mut member = zip.by_index(index)?;
     let mut bytes = vec![0; member.size() as usize];
     member.read_exact(&mut bytes)?;

@@ -14,7 +14,7 @@ use super::{DEPLOYMENT, INDEX, Index, PackError, Tally, member_name, payloads, t
 use crate::{Audience, Hashed, History, Kept, Objects, Report, kept::lock, verify::verify_for};
 
 /// Smaller members are mostly hashes. Deflating them saves little, and slows every reader.
-const DEFLATED_FROM: usize = 16 << 10;
+const DEFLATED_FROM: usize = 20 << 10;
 
 /// Takes the project, those handed over to it and the governance out of a history.
 ///
@@ -122,8 +122,9 @@ impl<W: Write + Seek> Writer<W> {
 }
 
 fn append(zip: &mut ZipWriter<impl Write + Seek>, name: &str, bytes: &[u8]) -> io::Result<()> {
-    let is_large = bytes.len() >= DEFLATED_FROM;
-    let method = if is_large { CompressionMethod::Deflated } else { CompressionMethod::Stored };
+    // To inflate the payloads would take a reader longer than to hash them.
+    let is_worth_it = bytes.len() >= DEFLATED_FROM && !name.starts_with(Key::PAYLOADS);
+    let method = if is_worth_it { CompressionMethod::Deflated } else { CompressionMethod::Stored };
     // With a fixed date, the same history always gives the same bytes.
     let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
     zip.start_file(name, options.compression_method(method))?;

@@ -7,7 +7,7 @@ use std::{
 
 use govexe_core::{Digest, TxHash, canonical_json};
 use serde_json::{Value, json};
-use zip::{CompressionMethod::Stored, ZipArchive, ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 #[derive(Clone)]
 pub struct Members(pub BTreeMap<String, Vec<u8>>);
@@ -25,8 +25,12 @@ impl Members {
     }
 
     pub fn zipped(&self) -> Vec<u8> {
+        self.zipped_with(CompressionMethod::Stored)
+    }
+
+    pub fn zipped_with(&self, method: CompressionMethod) -> Vec<u8> {
         let mut zip = ZipWriter::new(Cursor::new(vec![]));
-        let options = SimpleFileOptions::default().compression_method(Stored);
+        let options = SimpleFileOptions::default().compression_method(method);
         zip.add_directory("objects", options).unwrap();
         for (name, bytes) in &self.0 {
             zip.start_file(name, options).unwrap();

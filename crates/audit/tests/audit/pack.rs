@@ -2,15 +2,16 @@
 
 use std::io::Cursor;
 
-use govexe_audit::{Audience, Pack, PackError, Report, Unproven, pack};
+use govexe_audit::{Audience, Pack, PackError, Report, Unproven, pack, pack::Seen};
 use govexe_core::{Digest, ProjectId};
 use pallas::{codec::minicbor, ledger::primitives::conway};
 use tempfile::NamedTempFile;
+use zip::CompressionMethod::Deflated;
 
 use crate::{
     fault,
     members::{Members, member},
-    sound, unattested,
+    script, sound, unattested,
     world::*,
 };
 
@@ -27,9 +28,13 @@ impl Members {
 }
 
 fn open(zip: &[u8]) -> Result<Pack, PackError> {
+    open_after(&Seen::default(), zip)
+}
+
+fn open_after(seen: &Seen, zip: &[u8]) -> Result<Pack, PackError> {
     let file = NamedTempFile::new().unwrap();
     std::fs::write(&file, zip).unwrap();
-    Pack::open(file.path(), &pack::Seen::default())
+    Pack::open(file.path(), seen)
 }
 
 #[tokio::test]
@@ -81,6 +86,60 @@ async fn changing_removing_or_adding_any_member_is_named() {
     let twin = pack.with("pack.jsoo", Some(vec![])).zipped();
     let twin = open(&replaced(&twin, b"pack.jsoo", b"pack.json")).unwrap();
     fault(&twin.verify(None).unwrap(), &["same name"]);
+}
+
+#[tokio::test]
+async fn what_an_earlier_pack_showed_hides_no_change_in_a_later_one() {
+    let world = World::new().await;
+    let (pack, seen) = (Members::of(&world, &world.project, Audience::Auditor), Seen::default());
+    let report = |zip: &[u8]| open_after(&seen, zip).unwrap().verify(None).unwrap();
+    let honest = pack.zipped_with(Deflated);
+    sound(&report(&honest), 4);
+    sound(&report(&honest), 4);
+
+    // The deflated bytes change, under the name, size and checksum that were seen.
+    let name = format!("objects/{}", Digest::of(COMPONENT));
+    let mut zip = zip::ZipArchive::new(Cursor::new(&honest)).unwrap();
+    let start = zip.by_name(&name).unwrap().data_start().unwrap() as usize;
+    let mut damaged = honest.clone();
+    damaged[start + 3] ^= 1;
+    fault(&report(&damaged), &[&name, "damaged"]);
+
+    // The id of a change by the committee does not cover its signatures.
+    let change = &world.transactions[1];
+    let missigned = replaced(change.bytes(), &change.witnesses()[0].signature.0, &[1; 64]);
+    let forged = pack.with(&member(change.id()), Some(missigned)).reindexed(|_| ());
+    fault(&report(&forged.zipped_with(Deflated)), &["the book", "is false"]);
+
+    let other = replaced(&pack.0["deployment.json"], b"\"ER\"", b"\"BA\"");
+    let forged = pack.with("deployment.json", Some(other)).reindexed(|_| ());
+    fault(&report(&forged.zipped_with(Deflated)), &["the deployment file"]);
+}
+
+#[tokio::test]
+async fn a_finished_journal_holds_the_payloads_of_its_sealed_part_and_each_is_checked() {
+    let mut world = World::new().await;
+    let mut paperwork = world.paperwork(&world.project, "transfer");
+    let finished = journal(world.steps[2], COMPONENT, &["propose", "seal", "propose"]);
+    let pin = world.store.pin(finished);
+    let name = format!("payloads/{}-{}", pin.session, pin.head);
+    paperwork.attestation.earlier.push(pin);
+    world.anchor(paperwork);
+    let pack = Members::of(&world, &world.project, Audience::Auditor);
+    assert_eq!(pack.0.keys().filter(|it| it.starts_with("payloads/")).count(), 5);
+    sound(&pack.report(), 5);
+    assert_eq!(pack.report().withheld, []);
+    assert!(script::run(&pack).status.success());
+
+    let with = |file: Vec<u8>| pack.with(&name, Some(file)).reindexed(|_| ());
+    let reworded = with(replaced(&pack.0[&name], b"seal", b"deal"));
+    fault(&reworded.report(), &["step 4", "of entry 1", "altered"]);
+    fault(&reworded.report(), &["step 5", "of entry 1", "altered"]);
+    assert!(!script::run(&reworded).status.success());
+    let longer = with([&pack.0[&name][..], b"\x1emore\n"].concat());
+    fault(&longer.report(), &["step 5", "the file of payloads", "altered"]);
+    let blanked = replaced(&pack.0[&name], b"private payload seal", b"null");
+    fault(&pack.with(&name, Some(blanked)).report(), &[&name, "altered"]);
 }
 
 #[tokio::test]
