@@ -47,7 +47,7 @@ enum What {
         #[arg(long, default_value_t = 40)]
         runs: usize,
         /// What to time.
-        #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "chat,pages,api,auditor,operator,packs")]
+        #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "chat,pages,api,auditor,operator,packs,slack")]
         parts: Vec<province::Part>,
     },
     /// Full blocks a second that the index follows, beside Oura with a sink that does nothing.

@@ -129,6 +129,6 @@ async fn say(
 }
 
 /// Takes the runs' projects from the whole length of the list.
-fn spread(projects: &[(ProjectId, Turn)], run: usize, runs: usize) -> &(ProjectId, Turn) {
+pub fn spread(projects: &[(ProjectId, Turn)], run: usize, runs: usize) -> &(ProjectId, Turn) {
     &projects[run * projects.len() / runs]
 }

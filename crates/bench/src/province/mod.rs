@@ -4,6 +4,7 @@ mod chat;
 mod commands;
 mod pages;
 mod running;
+mod slack;
 
 use std::fs;
 
@@ -40,6 +41,8 @@ pub enum Part {
     /// `reconcile`, `backup` and `wallet`.
     Operator,
     Packs,
+    /// A message through the webhook, to its card. It needs a restart, so it comes last.
+    Slack,
 }
 
 #[derive(Serialize)]
@@ -59,7 +62,7 @@ pub async fn run(
     ensure!(!province.next.is_empty(), "the province has no open project");
     let (running, start) = Running::start(home).await?;
     let mut timings = vec![start];
-    for part in options.parts {
+    for part in &options.parts {
         timings.extend(match part {
             Part::Chat => {
                 let questions = chat::questions(&running, &province, options.runs).await?;
@@ -73,6 +76,7 @@ pub async fn run(
             Part::Auditor => commands::each(&running, &province, commands::AUDITOR).await?,
             Part::Operator => commands::each(&running, &province, commands::OPERATOR).await?,
             Part::Packs => packs::verify_all(home, &running.blockfrost).await?.into(),
+            Part::Slack => continue,
         });
     }
     let running = match options.waiting {
@@ -82,10 +86,15 @@ pub async fn run(
             let (running, restart) = running.restart().await?;
             timings.push(restart);
             timings.push(chat::pending(&running, &province, options.runs).await?);
+            timings.push(pages::tray(&running, &province, options.runs).await?);
             running
         }
     };
-    running.stop().await?;
+    if options.parts.contains(&Part::Slack) {
+        timings.push(slack::drafts(running, &province, options.runs).await?);
+    } else {
+        running.stop().await?;
+    }
     let Province { projects, transitions, seconds_to_build, .. } = province;
     Ok(Results { projects, transitions, seconds_to_build, timings })
 }

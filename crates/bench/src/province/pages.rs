@@ -42,6 +42,14 @@ pub async fn each(
     Ok(timings)
 }
 
+/// For the official whom the drafts that were left waiting all await.
+pub async fn tray(running: &Running, province: &Province, runs: usize) -> anyhow::Result<Timing> {
+    let browser = Browser::log_in(running.site()?, &province.opening.speaker).await?;
+    let open = async |_| browser.open("/").await.map(drop);
+    Ok(running
+        .with_memory(Timing::of("portal", "my pending drafts, of all those", runs, open).await?))
+}
+
 impl Browser {
     /// Through the demo's door, where one picks a fictional official.
     async fn log_in(site: String, official: &str) -> anyhow::Result<Self> {

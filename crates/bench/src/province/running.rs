@@ -28,6 +28,8 @@ struct Chain {
     home: Home,
     node: String,
     process: Child,
+    /// Environment variables that override the folder's settings.
+    settings: Vec<(String, String)>,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +46,18 @@ impl Running {
             BufReader::new(process.stdout.take().context("no output")?).lines().next_line().await?;
         let Urls { node, blockfrost } =
             serde_json::from_str(&said.context("the devnet did not start")?)?;
-        Self::serve(Chain { home: home.clone(), node, process }, blockfrost, "start").await
+        Self::serve(
+            Chain { home: home.clone(), node, process, settings: Vec::new() },
+            blockfrost,
+            "start",
+        )
+        .await
+    }
+
+    /// For the next start.
+    pub fn with_settings(mut self, settings: impl Into<Vec<(String, String)>>) -> Self {
+        self.chain.settings = settings.into();
+        self
     }
 
     pub async fn restart(self) -> anyhow::Result<(Self, Timing)> {
@@ -108,6 +121,7 @@ impl Chain {
     fn command(&self, arguments: &[&str]) -> anyhow::Result<Command> {
         let mut command = govexe(arguments)?;
         command.env("GOVEXE_DATA", self.home.root()).env("GOVEXE__CHAIN__NODE", &self.node);
+        command.envs(self.settings.clone());
         Ok(command)
     }
 }
