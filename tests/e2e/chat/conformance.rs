@@ -2,7 +2,10 @@
 
 use std::{fs, path::PathBuf};
 
-use super::{office::Office, peer::Platform};
+use super::{
+    office::Office,
+    peer::{Platform, Seen},
+};
 use crate::{
     documents::{SIGNED, project_file},
     site::{OPEN, Site, assert_says, printed},
@@ -63,6 +66,10 @@ fn a_button_speaks_for_whoever_clicks_it(office: &Office) {
 
     office.click("procurement", &question, "Cancel");
     office.sees("procurement", "no longer open");
+    let before = office.sessions_of("works");
+    office.click("works", &Seen { id: "1.5".into(), ..question }, "Draft it");
+    office.sees("works", "no longer open");
+    assert_eq!(office.sessions_of("works"), before);
     office.click("executive", &card, "Send back");
     office.tell("executive", "the legal opinion is missing");
     office.sees("procurement", "sent the draft back: the legal opinion is missing");

@@ -46,11 +46,12 @@ fn survives(platform: Platform, post: &str, refusal: Value, advice: &str) {
     office
         .peer
         .fail(json!({ "status": 429, "headers": headers, "body": body, "times": 1, "path": post }));
-    (0..2).for_each(|_| office.tell("auditor", "help"));
+    (0..6).for_each(|_| office.tell("auditor", "help"));
     office.settles();
     let times: Vec<_> = calls(&office, post)[before..].iter().map(|call| call.at).collect();
-    let [throttled, first, second] = times[..] else { panic!("{times:?}") };
-    assert!(first - throttled >= 2_950.0 && second - first >= 950.0, "{times:?}");
+    let [throttled, first, .., last] = times[..] else { panic!("{times:?}") };
+    // Four may go at once, and then one a second.
+    assert!(first - throttled >= 2_950.0 && last - first >= 1_500.0, "{times:?}");
 
     let before = failures(&office, post);
     office.peer.fail(refusal);

@@ -8,3 +8,4 @@ mod journeys;
 pub mod office;
 pub mod peer;
 mod requests;
+mod terminal;

@@ -70,6 +70,11 @@ fn slack() {
     office.settles();
     assert_eq!(office.saying("auditor", "You sign: I cannot").len(), 1);
 
+    let message = office.write("executive", "executive", "help", &[&decree()]).request;
+    let scan = with(&message["event"]["files"][0], "/size", 250 << 20);
+    office.send(&with(&message, "/event/files", vec![scan; 5]));
+    office.sees("executive", "up to 1024 MB in all");
+
     files_stay_with_the_platform(&office, "/event/files/0/url_private_download");
     office.peer.fail(json!({ "status": 200, "path": "/files", "body": "a login page" }));
     is_not_fetched(&office, "comptroller", Value::clone);
