@@ -66,8 +66,15 @@ fn describe(bindings: &[Binding]) -> String {
             .into();
     }
     let row = |Binding { official, identity, state, since, until, last_seen }: &Binding| {
-        [official, identity, state, since, until, last_seen.as_deref().unwrap_or("never")]
-            .map(str::to_owned)
+        [
+            official,
+            identity,
+            &state.to_string(),
+            since,
+            until,
+            last_seen.as_deref().unwrap_or("never"),
+        ]
+        .map(str::to_owned)
     };
     table(
         ["Official", "Identity", "State", "Since", "Until", "Last wrote"],

@@ -85,7 +85,7 @@ impl Daemon {
         daemon.spawn(crate::chat::listen);
         daemon.lead(crate::chat::inbox::work);
         daemon.lead(crate::chat::delivery::send);
-        daemon.lead(crate::chat::identities::keep_house);
+        daemon.lead(crate::chat::keep_house);
         daemon.spawn(load_sources);
         daemon.spawn(crate::records::outline::in_the_background);
         daemon.lead(crate::alerts::watch_the_chain);
@@ -152,6 +152,8 @@ impl Daemon {
     /// Serves until the daemon stops, and lets the requests under way finish.
     pub(crate) fn serve_http(&self, listener: TcpListener, router: axum::Router) {
         let closing = self.closing.clone().cancelled_owned();
+        // Or the last piece of a streamed answer waits for an acknowledgement that is delayed.
+        let listener = axum::serve::ListenerExt::tap_io(listener, |it| drop(it.set_nodelay(true)));
         self.servers
             .spawn(axum::serve(listener, router).with_graceful_shutdown(closing).into_future());
     }

@@ -1,6 +1,6 @@
 //! Which chat account speaks for which official. Only the operator says so, and only for a while.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::collections::BTreeMap;
 
 use anyhow::{bail, ensure};
 use govexe_chat::{Identity, Place, PlatformId};
@@ -9,26 +9,35 @@ use govexe_tools::chat::Card;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
 
-use super::{OPERATOR, inbox, notices};
+use super::{OPERATOR, notices};
 use crate::Services;
-
-const HOURLY: Duration = Duration::from_secs(3_600);
 
 #[derive(Debug, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Binding {
     pub official: String,
     pub identity: String,
-    /// `bound`, `expiring` (within two weeks), `expired` or `revoked`.
-    pub state: String,
+    #[sqlx(json)]
+    pub state: Standing,
     /// These are days, in UTC.
     pub since: String,
     pub until: String,
     pub last_seen: Option<String>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Standing {
+    Bound,
+    /// Within two weeks.
+    Expiring,
+    Expired,
+    Revoked,
+}
+
 impl Binding {
     pub fn needs_attention(&self) -> bool {
-        self.state == "expiring" || self.state == "expired"
+        matches!(self.state, Standing::Expiring | Standing::Expired)
     }
 }
 
@@ -41,8 +50,8 @@ pub(super) struct Account {
 pub(crate) async fn list(services: &Services) -> sqlx::Result<Vec<Binding>> {
     sqlx::query_as(
         "SELECT official, platform || ':' || person AS identity,
-                CASE WHEN revoked IS NOT NULL THEN 'revoked' WHEN expires <= now() THEN 'expired'
-                     WHEN expires < now() + interval '14 days' THEN 'expiring' ELSE 'bound' END AS state,
+                to_jsonb(CASE WHEN revoked IS NOT NULL THEN 'revoked' WHEN expires <= now() THEN 'expired'
+                     WHEN expires < now() + interval '14 days' THEN 'expiring' ELSE 'bound' END) AS state,
                 to_char(bound AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS since,
                 to_char(least(expires, revoked) AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS until,
                 to_char(seen AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS last_seen
@@ -80,7 +89,7 @@ pub(crate) async fn bind(
         .await?;
     let (identity, prefix) = (who.to_string(), format!("{}:", who.platform()));
     let in_the_way = list(services).await?.into_iter().find(|it| {
-        it.state != "revoked"
+        it.state != Standing::Revoked
             && it.identity.starts_with(&prefix)
             && (it.identity == identity) != (it.official == official)
     });
@@ -171,18 +180,8 @@ pub(super) async fn people(
     Ok(query.bind(Text(platform)).fetch_all(&services.pool).await?.into_iter().collect())
 }
 
-/// Tells the operator each day which bindings want confirming, and empties the inbox of old keys.
-pub(crate) async fn keep_house(services: Arc<Services>) {
-    loop {
-        if let Err(error) = remind(&services).await {
-            tracing::warn!("chat identities could not be checked: {error:#}");
-        }
-        tokio::time::sleep(HOURLY).await;
-    }
-}
-
-async fn remind(services: &Services) -> anyhow::Result<()> {
-    inbox::forget_old(services).await?;
+/// Tells the operator, once a day, which bindings want confirming.
+pub(super) async fn remind(services: &Services) -> anyhow::Result<()> {
     let due = list(services).await?.into_iter().filter(Binding::needs_attention);
     let due: Vec<_> =
         due.map(|it| format!("{} ({}, {})", it.official, it.state, it.until)).collect();

@@ -12,6 +12,7 @@ mod pace;
 mod platforms;
 mod terminal;
 mod thread;
+mod upkeep;
 mod waits;
 
 pub use govexe_chat::{Directory, Identity};
@@ -26,6 +27,7 @@ pub(crate) use self::{
     directory::directory,
     platforms::{listen, webhooks},
     thread::Thread,
+    upkeep::keep_house,
 };
 pub use self::{
     notices::too_long,

@@ -1,24 +1,32 @@
 //! A project's public pack, from the index and the store, for anyone.
 
-use std::io::Cursor;
+use std::{
+    io::{BufWriter, Seek},
+    time::Duration,
+};
 
+use axum::body::Body;
 use govexe_audit::{Audience, History, Scope, pack};
 use govexe_cardano::{Deployment, Transaction};
 use govexe_web::{
     Cause,
     calls::{Download, viewer::FetchPublicPack},
 };
-use tokio::sync::Semaphore;
+use tokio::{fs::File, sync::Mutex, time::timeout};
+use tokio_util::io::ReaderStream;
 
 use super::{Caller, Serve, timeline::no_project};
 use crate::Evidence;
 
-/// Making one verifies a whole project, and the public must not crowd out the officials' work.
-static AT_ONCE: Semaphore = Semaphore::const_new(2);
+/// One is made at a time: it verifies a whole project in memory, and the public must not crowd out
+/// the officials' work.
+static MAKING: Mutex<()> = Mutex::const_new(());
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
+const CHUNK_BYTES: usize = 256 << 10;
 
 impl Serve for FetchPublicPack {
     async fn serve(self, Caller { services, .. }: Caller<'_>) -> anyhow::Result<Download> {
-        let turn = AT_ONCE.try_acquire().map_err(|_| {
+        let turn = timeout(LONGEST_WAIT, MAKING.lock()).await.map_err(|_| {
             Cause::Busy.saying((
                 "Se están preparando otros paquetes. Probá de nuevo en un momento.",
                 "Other packs are being made. Try again in a moment.",
@@ -29,7 +37,7 @@ impl Serve for FetchPublicPack {
         anyhow::ensure!(!steps.is_empty(), no_project(&project));
         let transactions: Vec<Vec<u8>> = sqlx::query_scalar(
             "SELECT cbor FROM transactions
-             WHERE tx IN (SELECT tx FROM outputs WHERE token = ANY ($1) OR kind = 'governance')
+             WHERE tx = ANY (ARRAY(SELECT tx FROM outputs WHERE token = ANY ($1) OR kind = 'governance'))
              ORDER BY ordinal",
         )
         .bind(Vec::from_iter(steps.iter().map(|step| step.state.id.as_str())))
@@ -44,9 +52,12 @@ impl Serve for FetchPublicPack {
             let transactions = transactions.into_iter().map(Transaction::from_bytes);
             let transactions = transactions.collect::<Result<Vec<_>, _>>()?;
             let history = History::new(deployment, Scope::Project(project.clone()), transactions);
-            let mut zip = Cursor::new(Vec::new());
-            pack::write(&mut zip, &history, &project, Audience::Public, &store)?;
-            Ok(Download::new(&format!("{project}.zip"), zip.into_inner()))
+            // On disk, so that those who download it slowly hold no memory.
+            let mut zip = tempfile::tempfile()?;
+            pack::write(BufWriter::new(&zip), &history, &project, Audience::Public, &store)?;
+            zip.rewind()?;
+            let chunks = ReaderStream::with_capacity(File::from_std(zip), CHUNK_BYTES);
+            Ok(Download::new(&format!("{project}.zip"), Body::from_stream(chunks)))
         };
         tokio::task::spawn_blocking(write).await?
     }
