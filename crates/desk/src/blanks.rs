@@ -8,7 +8,7 @@ use govexe_indexer::Head;
 use sqlx::types::{Json, Text};
 
 use crate::{
-    Ada, Desk, DeskError, Result, off_thread,
+    Ada, Desk, DeskError, Result,
     terms::Terms,
     wallet::{Purpose, Purse},
 };
@@ -144,7 +144,7 @@ impl Desk {
         let reserve = Ada::whole(self.0.settings.reserve_ada);
         let (terms, counter, funds) =
             (Arc::clone(&book.terms), book.counter.clone(), purse.funds(reserve)?);
-        let mint = off_thread(move || {
+        let mint = govexe_compute::run(move || {
             terms.composer().mint_blank(&counter, &current.utxo, year, reserve.0, &funds)
         })
         .await??;

@@ -15,7 +15,7 @@ use sqlx::{
     types::{Json, Text},
 };
 
-use crate::{Ada, Desk, DeskError, Result, drafts::Sheet, off_thread, terms::Terms};
+use crate::{Ada, Desk, DeskError, Result, drafts::Sheet, terms::Terms};
 
 /// All that a step's transaction is made from.
 #[derive(Clone)]
@@ -108,7 +108,7 @@ impl Desk {
 impl Makings {
     pub async fn transaction(&self) -> Result<Transaction> {
         let makings = self.clone();
-        off_thread(move || makings.compose()).await?
+        govexe_compute::run(move || makings.compose()).await?
     }
 
     fn compose(&self) -> Result<Transaction> {

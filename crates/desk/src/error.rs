@@ -73,7 +73,7 @@ pub enum DeskError {
     #[error("the desk's database failed: {0}")]
     Database(#[from] sqlx::Error),
     #[error("composing was interrupted: {0}")]
-    Interrupted(#[from] tokio::task::JoinError),
+    Interrupted(#[from] govexe_compute::Stopped),
 }
 
 impl DeskError {

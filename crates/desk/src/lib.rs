@@ -115,8 +115,3 @@ impl Desk {
         Err(DeskError::NotLanded)
     }
 }
-
-/// Composing runs the validators, which takes too long for an async thread.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    Ok(tokio::task::spawn_blocking(work).await?)
-}

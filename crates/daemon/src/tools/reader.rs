@@ -38,7 +38,7 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
 
     let patterns = published.clone();
     let read = move || anyhow::Ok((patterns.extractor()?.extract(&contents.pages), contents.pages));
-    let (reading, pages) = tokio::task::spawn_blocking(read).await??;
+    let (reading, pages) = govexe_compute::run(read).await??;
     let for_model = model::may_share(call.services, Locate::NAME).then(|| excerpt(&pages));
     let pages = cited(&pages, &reading.findings.values().collect::<Vec<_>>());
 
