@@ -29,12 +29,14 @@ impl<'a> Kept<'a> {
         Self { objects, held: Mutex::default() }
     }
 
-    /// Makes room, by dropping the files that were read for a report.
-    pub fn forget(&self, report: &Report) {
+    /// Makes room, by handing over the files that were read for a report.
+    pub fn take(&self, report: &Report) -> Self {
         let mut held = lock(&self.held);
-        for key in &report.files {
-            held.bytes -= held.files.remove(key).map_or(0, |file| size(&file));
-        }
+        let files = report.files.iter().filter_map(|key| held.files.remove_entry(key));
+        let files = BTreeMap::from_iter(files);
+        let bytes: usize = files.values().map(|file| size(file)).sum();
+        held.bytes -= bytes;
+        Self { objects: self.objects, held: Mutex::new(Held { files, bytes }) }
     }
 
     fn once(

@@ -61,8 +61,7 @@ impl<'a> Replayer<'a> {
     fn by_line(&self, history: &History) -> Result<(Replay, Anchors, Report), ReplayError> {
         let kept = Kept::new(self.objects);
         let (report, lines) = verify_by_line(history, Some(&kept), |line| {
-            let outcome = Anchored::new(self, Source::new(&kept, line)).replay();
-            kept.forget(line);
+            let outcome = Anchored::new(self, Source::new(&kept.take(line), line)).replay();
             line.projects.clear();
             outcome
         })?;
