@@ -73,12 +73,12 @@ impl Format {
             report.note(Problem::new(&file.name, note));
         }
         let mut keys = Keys::new(layout.key, self.settings.empty_keys, faults);
-        let (mut any_used, mut first_problem) = (false, None);
+        let (mut any_read, mut any_used, mut first_problem) = (false, false, None);
         report.rows.entry(layout.name.to_owned()).or_default();
         table.each_row(|row| {
             let outcome = match table.furniture(row) {
                 Some(what) => Ok(Outcome::Ignored(row.remark(what))),
-                None => keys.read(row, &mut read),
+                None => keys.read(row, |key, row| read(key, row).inspect(|_| any_read = true)),
             };
             match &outcome {
                 Ok(outcome) => any_used |= !matches!(outcome, Outcome::Ignored(_)),
@@ -88,9 +88,12 @@ impl Format {
         })?;
         faults.check_all()?;
         match first_problem {
-            _ if any_used => {}
-            Some(problem) => return Err(SourceError::Changed(problem)),
-            None => report.note(Problem::new(&file.name, "none of its rows adds anything.")),
+            // A row that only repeats another still shows that the file has the expected shape.
+            Some(problem) if !any_read => return Err(SourceError::Changed(problem)),
+            None if !any_used => {
+                report.note(Problem::new(&file.name, "none of its rows adds anything."));
+            }
+            _ => {}
         }
         Ok(())
     }

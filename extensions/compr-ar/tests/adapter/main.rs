@@ -47,6 +47,16 @@ async fn calls_and_awards_are_joined_by_procedure() {
 }
 
 #[tokio::test]
+async fn a_call_may_be_repeated_and_not_contradicted() {
+    let (folder, calls) = (tempfile::tempdir().unwrap(), include_str!("calls.csv"));
+    std::fs::write(folder.path().join("2025.csv"), calls).unwrap();
+    std::fs::write(folder.path().join("2026.csv"), calls.replace("6000.00", "6000.01")).unwrap();
+    let settings = format!("source = 'awards.csv'\ncalls = {:?}", folder.path());
+    let report = open(Path::new("tests/adapter"), &settings).report().await.unwrap();
+    assert_eq!(report.rows["calls"], Counts { read: 6, used: 3, ignored: 2, skipped: 1 });
+}
+
+#[tokio::test]
 async fn the_day_comes_first_even_in_a_file_too_short_to_show_it() {
     let folder = tempfile::tempdir().unwrap();
     let one_award: String = include_str!("awards.csv").split_inclusive('\n').take(2).collect();

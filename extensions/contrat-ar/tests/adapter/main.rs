@@ -87,6 +87,24 @@ async fn a_contract_settles_a_pending_state_and_not_a_cancelled_one() {
 }
 
 #[tokio::test]
+async fn a_procedure_may_be_repeated_and_not_contradicted() {
+    let portal = portal();
+    let path = portal.path().join("onc-contratar-procedimientos.csv");
+    let text = fs::read_to_string(&path).unwrap();
+    let rows = Vec::from_iter(text.lines());
+    let other = rows[4].replace("Hospital", "Hospicio");
+    fs::write(&path, format!("{text}{}\n{other}\n", rows[2].replace("000.5,", "000.50,"))).unwrap();
+    let adapter = open(portal.path());
+    let report = adapter.report().await.unwrap();
+
+    assert_eq!(report.ignored[0].reason, "it repeats row 3.");
+    assert!(report.skipped[0].reason.starts_with("row 5 has this number with other values"));
+    assert!(tender(&adapter, "9-0004-LPU26").await.is_err());
+    let contracted = report.notes.iter().filter(|it| it.reason.contains("has contracts"));
+    assert_eq!(Vec::from_iter(contracted.map(|it| it.row)), [Some(3), Some(4)]);
+}
+
+#[tokio::test]
 async fn search_takes_any_identifier_or_words() {
     let portal = portal();
     let adapter = open(portal.path());
