@@ -91,6 +91,7 @@ impl Daemon {
         daemon.lead(crate::alerts::watch_the_chain);
         daemon.lead(reminders::send_hourly);
         daemon.lead(crate::monitor::keep_watch);
+        daemon.spawn(crate::monitor::lead_only_with_the_node);
         daemon.lead(crate::reconcile::in_the_background);
         if let Some(server) = public {
             daemon.spawn(|_| server);

@@ -1,6 +1,7 @@
 //! What an orchestrator and Prometheus ask: `/healthz`, `/readyz` and `/metrics`.
 //!
 //! They have an address of their own and need no token, since they give only counts and states.
+//! The leader also keeps watch by itself: for what needs the operator, and on its way to the node.
 
 mod attention;
 mod gauges;
@@ -15,6 +16,7 @@ use axum::{
     response::IntoResponse,
     routing::get,
 };
+use futures::FutureExt;
 use govexe_telemetry::{Scrape, Settings};
 use tokio::{net::TcpListener, sync::watch, time::timeout};
 
@@ -23,6 +25,8 @@ use crate::Services;
 
 /// Within the time that a probe or a scrape is usually given.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// Longer than a node takes to restart.
+const WITHOUT_THE_NODE: Duration = Duration::from_mins(2);
 
 #[derive(Clone)]
 enum Phase {
@@ -57,6 +61,13 @@ impl Monitor {
     pub fn stopping(&self) {
         self.0.send_replace(Phase::Stopping);
     }
+}
+
+/// Only the leader follows the chain, so one that is cut off from the node would stop them all.
+/// If none reaches it, the lead goes round until one does.
+pub(crate) async fn lead_only_with_the_node(services: Arc<Services>) {
+    let reaches_it = || services.index.node().tip().map(|tip| tip.is_ok());
+    services.replica.lead_only_while(WITHOUT_THE_NODE, reaches_it).await;
 }
 
 /// An outage of the node or the store leaves a replica ready: it can still take messages and

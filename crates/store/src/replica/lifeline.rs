@@ -14,6 +14,8 @@ use super::{Shared, Standing, Tenure, bell::CHANNEL};
 const BEAT: Duration = Duration::from_millis(200);
 /// While the connections of one that has gone are still closing.
 const QUICK_BEAT: Duration = Duration::from_millis(10);
+/// How long one that has resigned stays away, so that a peer is the first to ask for the lead.
+const HEAD_START: Duration = Duration::from_secs(1);
 
 pub(super) struct Lifeline {
     connection: PgConnection,
@@ -32,8 +34,8 @@ impl Lifeline {
         .bind(replica.takeover.as_millis().to_string())
         .fetch_one(&mut connection)
         .await?;
-        let (over, work) = Default::default();
-        let tenure = Tenure { id, since: Instant::now(), over, work };
+        let (resigned, over, work) = Default::default();
+        let tenure = Tenure { id, since: Instant::now(), resigned, over, work };
         let mut lifeline = Self { connection, tenure, has_the_lead: false };
         lifeline.beat(replica).await?;
         Ok(lifeline)
@@ -44,8 +46,16 @@ impl Lifeline {
         loop {
             let lost = replica.leaving.run_until_cancelled(self.hold(&replica)).await;
             self.close(&replica).await;
-            let Some(Err(cause)) = lost else { return };
-            tracing::warn!("this replica lost its place in the database, and rejoins: {cause}");
+            match lost {
+                None => return,
+                Some(Ok(())) => {
+                    tracing::warn!("this replica cannot do the leader's work, and passes it on");
+                    sleep(HEAD_START).await;
+                }
+                Some(Err(cause)) => tracing::warn!(
+                    "this replica lost its place in the database, and rejoins: {cause}"
+                ),
+            }
             match replica.leaving.run_until_cancelled(Self::reopen(&replica)).await {
                 Some(lifeline) => self = lifeline,
                 None => return,
@@ -62,10 +72,10 @@ impl Lifeline {
         }
     }
 
-    /// Ends only in an error.
+    /// Until the replica resigns.
     async fn hold(&mut self, replica: &Shared) -> sqlx::Result<()> {
         let mut wish = replica.wants_to_lead.subscribe();
-        loop {
+        while !self.tenure.resigned.is_cancelled() {
             let settled = in_time(replica, self.beat(replica)).await?;
             let next = Instant::now() + if settled { BEAT } else { QUICK_BEAT };
             while Instant::now() < next {
@@ -78,6 +88,7 @@ impl Lifeline {
                 }
             }
         }
+        Ok(())
     }
 
     /// Whether nothing is left of any replica that has gone.

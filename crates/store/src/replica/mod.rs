@@ -12,7 +12,10 @@ mod tests;
 use std::{sync::Arc, time::Duration};
 
 use sqlx::{PgConnection, PgPool};
-use tokio::{sync::watch, time::Instant};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep, timeout},
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use self::{bell::Bells, lifeline::Lifeline};
@@ -20,6 +23,8 @@ pub use bell::{Bell, Listener};
 
 /// The longest that a statement waits for a connection, as when Postgres is down.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(10);
+/// How many times in a row a leader must be found unable before it resigns.
+const CHANCES: u32 = 8;
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -48,6 +53,8 @@ struct Standing {
 pub struct Tenure {
     id: i32,
     since: Instant,
+    /// Asks the lifeline to end it.
+    resigned: CancellationToken,
     over: CancellationToken,
     work: TaskTracker,
 }
@@ -117,6 +124,31 @@ impl Replica {
         }
     }
 
+    /// Passes the lead to a peer whenever this replica has it and has not been able for `patience`.
+    /// It does so by leaving and joining again, so it is fenced as one that died. Never ends.
+    pub async fn lead_only_while<F: Future<Output = bool>>(
+        &self,
+        patience: Duration,
+        is_able: impl Fn() -> F,
+    ) {
+        let until_unable = || async {
+            let (pause, mut failures) = (patience / CHANCES, 0);
+            while failures < CHANCES {
+                let stays =
+                    async { self.peers() == 0 || timeout(pause, is_able()).await == Ok(true) };
+                let (stays, ()) = tokio::join!(stays, sleep(pause));
+                failures = if stays { 0 } else { failures + 1 };
+            }
+        };
+        loop {
+            let tenure = self.tenure_when(|it| it.leads).await;
+            if tenure.run(until_unable()).await.is_some() {
+                tenure.resigned.cancel();
+                tenure.over.cancelled().await;
+            }
+        }
+    }
+
     /// The same name is the same bell on every replica.
     pub fn bell(&self, name: &'static str) -> Bell {
         self.0.bells.named(name)
@@ -127,7 +159,7 @@ impl Replica {
         self.0.leaving.cancel();
         self.0.chores.close();
         self.0.chores.wait().await;
-        let _ = tokio::time::timeout(Duration::from_secs(2), self.0.pool.close()).await;
+        let _ = timeout(Duration::from_secs(2), self.0.pool.close()).await;
     }
 
     async fn tenure_when(&self, wanted: impl Fn(&Standing) -> bool) -> Tenure {

@@ -1,4 +1,7 @@
-use std::sync::mpsc;
+use std::sync::{
+    atomic::{AtomicBool, Ordering},
+    mpsc,
+};
 
 use tokio::{runtime::Builder, sync::oneshot, time::timeout};
 
@@ -23,6 +26,32 @@ async fn one_leads_and_another_follows_it_when_it_leaves() {
     first.leave().await;
     soon(second.lead(|| async {})).await;
     assert_eq!((second.peers(), first.is_present()), (0, false));
+}
+
+#[tokio::test]
+async fn a_leader_passes_the_lead_on_only_if_it_is_unable_and_has_a_peer() {
+    let (database, patience) = (scratch_database().await.unwrap(), Duration::from_millis(80));
+    let first = Replica::join(&database, PATIENT).await.unwrap();
+    soon(first.lead(|| async {})).await;
+    let (tenure, is_able) = (first.tenure().await, AtomicBool::new(false));
+    let keeps_it = async || tenure.run(sleep(Duration::from_millis(600))).await.is_some();
+    let story = async {
+        assert!(keeps_it().await);
+        is_able.store(true, Ordering::Relaxed);
+        let second = Replica::join(&database, PATIENT).await.unwrap();
+        assert!(keeps_it().await);
+
+        is_able.store(false, Ordering::Relaxed);
+        second.lead(|| async {}).await;
+        first.tenure().await;
+        assert!(!first.is_leader());
+        sqlx::query("SELECT").execute(first.pool()).await.unwrap();
+    };
+    tokio::select! {
+        () = first.lead_only_while(patience, || async { is_able.load(Ordering::Relaxed) }) => {}
+        () = soon(story) => {}
+    }
+    assert!(tenure.over.is_cancelled());
 }
 
 #[tokio::test]
