@@ -126,8 +126,11 @@ impl Rig {
         within(progress, wait).await;
     }
 
-    fn roll_back_to(&self, height: u64) {
-        self.devnet.roll_back((self.devnet.tip().height - height) as usize).unwrap();
+    /// The chain that wins is a block longer.
+    fn fork_at(&self, height: u64) {
+        let depth = (self.devnet.tip().height - height) as usize;
+        self.devnet.roll_back(depth).unwrap();
+        self.devnet.produce(depth + 1).unwrap();
     }
 }
 
@@ -140,7 +143,7 @@ async fn a_final_mint_that_a_deep_fork_takes_is_sent_again_and_numbering_goes_on
     rig.devnet.produce(usize::from(rig.settings.final_depth) + 3).unwrap();
     rig.until_mint_is(&lost[1], "final").await;
 
-    rig.roll_back_to(before);
+    rig.fork_at(before);
     rig.follower.level().await;
     assert_eq!(rig.next_page().await.serial(), 4);
     for project in &lost {
@@ -159,7 +162,7 @@ async fn change_that_a_fork_took_is_waited_for_and_no_ada_is_asked_for() {
 
     // The node has forked, and the index has yet to hear of it.
     rig.stop().await;
-    rig.roll_back_to(before);
+    rig.fork_at(before);
     let early = session();
     let refusal = rig.desk.reserve_blank(&early, 2026).await.unwrap_err();
     assert!(matches!(refusal, DeskError::NotLanded), "{refusal}");
