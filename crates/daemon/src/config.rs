@@ -89,7 +89,12 @@ pub fn check(sources: &Sources) -> (Option<Folder>, Vec<Problem>) {
 
 /// The folder, unless it has errors. Patterns are compiled when they are first used.
 pub fn load(sources: &Sources) -> anyhow::Result<Folder> {
-    let (folder, problems) = sources.check();
+    without_errors(sources.check())
+}
+
+pub(crate) fn without_errors(
+    (folder, problems): (Option<Folder>, Vec<Problem>),
+) -> anyhow::Result<Folder> {
     let errors = problems.iter().filter(|problem| problem.level == Level::Error);
     let errors: Vec<_> = errors.map(Problem::to_string).collect();
     match folder {

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 use axum::{
     Json, Router,
     routing::{get, post},
 };
 use govexe_cardano::{Book, Witness};
-use govexe_config::{Configuration, Folder, Level, Problem};
+use govexe_config::{Configuration, Folder};
 use govexe_core::{Digest, KeyHash, Role, Timestamp, TxHash, rules::Registry};
 use govexe_desk::{Ada, Change, Edit, Proposal, Reserves, Statement};
 use serde::{Deserialize, Serialize};
@@ -130,11 +130,7 @@ async fn publication(services: &Services, withdraw: Option<Digest>) -> anyhow::R
 
 /// A rulebook can never be changed, so it passes every check first.
 fn publishable(home: &Home) -> anyhow::Result<Folder> {
-    let (folder, problems) = config::check(&config::read_folder(&home.path(Home::CONFIG))?);
-    let errors = problems.iter().filter(|problem| problem.level == Level::Error);
-    let errors: Vec<_> = errors.map(Problem::to_string).collect();
-    let sound = folder.filter(|_| errors.is_empty());
-    sound.ok_or_else(|| anyhow!("the configuration has errors:\n{}", errors.join("\n")))
+    config::without_errors(config::check(&config::read_folder(&home.path(Home::CONFIG))?))
 }
 
 async fn enact(services: Shared, Json(enactment): Json<Enactment>) -> Answer<()> {
