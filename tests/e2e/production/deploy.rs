@@ -191,8 +191,8 @@ fn the_binary_runs_as_the_chart_starts_it_and_prometheus_raises_its_alerts() {
     }
 
     let rules = &object(&chart, "PrometheusRule", "govexe-daemon")["spec"];
-    let metrics = eventually("the wallet's gauges", || {
-        Some(get(&format!("{monitor}/metrics")).1).filter(|it| it.contains("committee_keys"))
+    let metrics = eventually("the last of the watch's gauges", || {
+        Some(get(&format!("{monitor}/metrics")).1).filter(|it| it.contains("unbound_officials"))
     });
     let names = Regex::new(r#"govexe_[a-z_]+|cause=~?"([^"]+)""#).unwrap();
     for rule in items(&rules["groups"][0]["rules"]) {
