@@ -78,13 +78,14 @@ pub(crate) async fn bind(
         );
     }
     let bound = sqlx::query(
-        "INSERT INTO identities (platform, person, official, expires) VALUES ($1, $2, $3, now())
-         ON CONFLICT DO NOTHING",
+        "INSERT INTO identities (platform, person, official, expires)
+         VALUES ($1, $2, $3, now() + make_interval(days => $4)) ON CONFLICT DO NOTHING",
     );
     bound
         .bind(Text(who.platform()))
         .bind(who.person())
         .bind(official)
+        .bind(binding_days(services))
         .execute(&services.pool)
         .await?;
     let (identity, prefix) = (who.to_string(), format!("{}:", who.platform()));
@@ -105,7 +106,7 @@ pub(crate) async fn confirm(services: &Services, name: &str) -> anyhow::Result<(
         "UPDATE identities SET expires = now() + make_interval(days => $2)
          WHERE revoked IS NULL AND $1 IN (official, platform || ':' || person)",
     );
-    let days = i32::from(services.settings.chat.binding_days.get());
+    let days = binding_days(services);
     let confirmed = confirmed.bind(canonical(name)).bind(days).execute(&services.pool).await?;
     crate::recovery::announce_to_the_confirmed(services).await?;
     found(name, confirmed.rows_affected())
@@ -122,6 +123,10 @@ pub(crate) async fn revoke(services: &Services, name: &str) -> anyhow::Result<()
 /// An identity as it is stored, however it was typed; or else an official's id.
 pub fn canonical(name: &str) -> String {
     name.parse::<Identity>().map_or_else(|_| name.to_owned(), String::from)
+}
+
+fn binding_days(services: &Services) -> i32 {
+    services.settings.chat.binding_days.get().into()
 }
 
 fn found(name: &str, bindings: u64) -> anyhow::Result<()> {
@@ -180,7 +185,7 @@ pub(super) async fn people(
     Ok(query.bind(Text(platform)).fetch_all(&services.pool).await?.into_iter().collect())
 }
 
-/// Tells the operator, once a day, which bindings want confirming.
+/// Tells the operator which bindings want confirming: once a day, and when that changes.
 pub(super) async fn remind(services: &Services) -> anyhow::Result<()> {
     let due = list(services).await?.into_iter().filter(Binding::needs_attention);
     let due: Vec<_> =
@@ -193,7 +198,8 @@ pub(super) async fn remind(services: &Services) -> anyhow::Result<()> {
          `govexe identity confirm` or `revoke` on each: {}.",
         due.join(", ")
     );
+    let name = format!("{} {said}", services.rules.today());
     let card = Card { public: false, ..notices::card(govexe_core::Text::verbatim(said)) };
     let to = [(OPERATOR.to_owned(), String::new())].into();
-    services.outbox.post_once(&format!("identities {}", services.rules.today()), to, &card).await
+    services.outbox.post_once(&name, to, &card).await
 }
