@@ -8,6 +8,7 @@ mod login;
 mod looks;
 pub mod provider;
 mod signing;
+mod tray;
 mod viewer;
 mod visitor;
 
