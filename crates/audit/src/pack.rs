@@ -21,6 +21,7 @@ const DEPLOYMENT: &str = "deployment.json";
 const MAX_MEMBER_BYTES: u64 = 256 << 20;
 /// A pack is read into memory whole.
 const MAX_BYTES: u64 = 4 << 30;
+/// Each payload counts as one too.
 const MAX_MEMBERS: usize = 1_000_000;
 
 /// It guards against accidents. A forger can rewrite it, and is caught by the hashes on chain.
@@ -46,7 +47,7 @@ impl Index {
 pub enum PackError {
     #[error("cannot read {} as a pack: {cause}", .path.display())]
     Unreadable { path: PathBuf, cause: zip::result::ZipError },
-    #[error("a pack holds at most 4 GiB, 256 MiB in one file, and a million files")]
+    #[error("a pack holds at most 4 GiB, 256 MiB in one file, and a million files and payloads")]
     TooLarge,
     #[error("this history has no project {0}")]
     UnknownProject(ProjectId),
@@ -76,8 +77,8 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, bytes: u64) -> Result<(), PackError> {
-        (self.members, self.bytes) = (self.members + 1, self.bytes.saturating_add(bytes));
+    fn add(&mut self, members: usize, bytes: u64) -> Result<(), PackError> {
+        (self.members, self.bytes) = (self.members + members, self.bytes.saturating_add(bytes));
         let fits =
             bytes <= MAX_MEMBER_BYTES && self.bytes <= MAX_BYTES && self.members <= MAX_MEMBERS;
         fits.then_some(()).ok_or(PackError::TooLarge)

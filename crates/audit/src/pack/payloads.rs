@@ -15,6 +15,10 @@ pub(super) fn join(payloads: &[Hashed]) -> Vec<u8> {
     Vec::from_iter(parts).concat()
 }
 
+pub(super) fn count(file: &[u8]) -> usize {
+    memchr::memchr_iter(SEPARATOR, file).count()
+}
+
 /// Only what [`join`] would write.
 pub(super) fn split(file: &Bytes) -> Option<Vec<Bytes>> {
     if file.first().is_some_and(|first| *first != SEPARATOR) {

@@ -4,6 +4,7 @@ use std::{
     fs,
     io::{self, Cursor, Read},
     path::Path,
+    sync::Mutex,
 };
 
 use bytes::Bytes;
@@ -12,7 +13,7 @@ use rayon::prelude::*;
 use zip::{CompressionMethod, ZipArchive, result::ZipError};
 
 use super::{MAX_BYTES, PackError, Seen, Tally, payloads};
-use crate::{Hashed, lineage::Problem};
+use crate::{Hashed, kept::lock, lineage::Problem};
 
 type Zip<'a> = ZipArchive<Cursor<&'a [u8]>>;
 
@@ -47,24 +48,27 @@ pub(super) fn unzip(path: &Path, seen: &Seen) -> Result<Unzipped, PackError> {
     let (mut listed, mut tally) = (Vec::new(), Tally::default());
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(unreadable)?;
-        tally.add(entry.size())?;
+        tally.add(1, entry.size().max(entry.compressed_size()))?;
         // Archivers add an entry for each folder.
         if !(entry.name_raw().ends_with(b"/") && entry.size() == 0) {
             listed.push((index, String::from_utf8_lossy(entry.name_raw()).into_owned()));
         }
     }
 
-    let has_duplicate_names = zip.has_duplicate_names();
+    let (has_duplicate_names, tally) = (zip.has_duplicate_names(), Mutex::new(tally));
     let members = listed.into_par_iter().map_with(zip, |zip, (index, name)| {
         let damaged = |error| format!("it is damaged: {error}");
         let member = if name.starts_with(Key::PAYLOADS) {
-            extract(zip, index, &file).map_err(damaged).and_then(payloads_in)
+            let sequence = extract(zip, index, &file);
+            let count = sequence.as_ref().map_or(0, |it| payloads::count(it));
+            lock(&tally).add(count, 0)?;
+            sequence.map_err(damaged).and_then(payloads_in)
         } else {
             plain_file(zip, index, &file, seen).map(Member::File).map_err(damaged)
         };
-        (name, member)
+        Ok((name, member))
     });
-    Ok(Unzipped { members: members.collect(), has_duplicate_names })
+    Ok(Unzipped { members: members.collect::<Result<_, PackError>>()?, has_duplicate_names })
 }
 
 fn payloads_in(file: Bytes) -> Result<Member, Problem> {

@@ -58,6 +58,7 @@ pub fn write(
             let is_repeated = said.len() == *count
                 && files.iter().any(|(.., all)| all.len() > *count && all.starts_with(said));
             if !is_repeated {
+                pack.tally.add(said.len(), 0)?;
                 pack.add(member_name(key), &payloads::join(said), payloads::digest(said))?;
             }
         }
@@ -93,7 +94,7 @@ struct Writer<W: Write + Seek> {
 
 impl<W: Write + Seek> Writer<W> {
     fn add(&mut self, name: String, bytes: &[u8], digest: Digest) -> Result<(), PackError> {
-        self.tally.add(bytes.len() as u64)?;
+        self.tally.add(1, bytes.len() as u64)?;
         append(&mut self.zip, &name, bytes)?;
         self.members.insert(name, digest);
         Ok(())
@@ -102,7 +103,7 @@ impl<W: Write + Seek> Writer<W> {
     /// Deflating a component takes longer than all the rest, so a process does it once.
     fn add_component(&mut self, file: &Hashed) -> Result<(), PackError> {
         static ZIPPED: Mutex<BTreeMap<Digest, Bytes>> = Mutex::new(BTreeMap::new());
-        self.tally.add(file.bytes().len() as u64)?;
+        self.tally.add(1, file.bytes().len() as u64)?;
         let name = member_name(&Key::Object(file.digest()));
         let known = lock(&ZIPPED).get(&file.digest()).cloned();
         let zipped = match known {

@@ -219,6 +219,8 @@ async fn what_is_no_pack_or_past_the_limits_is_refused_at_once() {
     let small = Members([("pack.json".into(), vec![0; 0x1234])].into()).zipped();
     let bomb = replaced(&small, &0x1234_u32.to_le_bytes(), &(300_u32 << 20).to_le_bytes());
     assert!(matches!(open(&bomb), Err(PackError::TooLarge)));
+    let crowded = Members([("payloads/many".into(), b"\x1e\n".repeat(1_000_000))].into());
+    assert!(matches!(open(&crowded.zipped()), Err(PackError::TooLarge)));
 
     let world = World::new().await;
     let last = &world.transactions[world.position(world.steps[3])];
