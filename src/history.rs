@@ -68,7 +68,7 @@ impl Outside {
         // A provider sets the pace where there is one, and otherwise the cores do.
         if self.provider.is_some() {
             let check = async |path: &PathBuf| then(path, self.verify(path).await?.1);
-            return stream::iter(paths).map(|path| check(path)).buffered(4).collect().await;
+            return stream::iter(paths).map(&check).buffered(4).collect().await;
         }
         let check = |path: &PathBuf| {
             then(path, Pack::open(path, &self.seen)?.verify(self.deployment.as_ref())?)
