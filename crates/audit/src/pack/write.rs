@@ -14,7 +14,7 @@ use super::{DEPLOYMENT, INDEX, Index, PackError, Tally, member_name, payloads, t
 use crate::{Audience, Hashed, History, Kept, Objects, Report, kept::lock, verify::verify_for};
 
 /// Smaller members are mostly hashes. Deflating them saves little, and slows every reader.
-const DEFLATED_FROM: usize = 20 << 10;
+const DEFLATED_FROM: usize = 64 << 10;
 
 /// Takes the project, those handed over to it and the governance out of a history.
 ///
