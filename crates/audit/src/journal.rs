@@ -7,7 +7,6 @@ use govexe_core::{
     attestation::Attestation,
     journal::{Entry, Journal},
 };
-use serde_json::Value;
 
 use crate::lineage::{Problem, require};
 
@@ -20,32 +19,9 @@ pub(crate) fn head(entries: &[Entry]) -> Result<Digest, Problem> {
             (&entry.session, entry.position, entry.previous) == (session, position, head),
             "entry {position} of journal {session} does not follow the one before it"
         );
-        head = hash(entry).map_err(|error| error.to_string())?;
+        head = entry.hash().map_err(|error| error.to_string())?;
     }
     Ok(head)
-}
-
-/// [`Entry::hash`]. One that was read from a canonical file needs no canonicalizing, which would
-/// be a fifth of the work of verifying.
-fn hash(entry: &Entry) -> serde_json::Result<Digest> {
-    if !entry.disclosed.iter().all(is_written_canonically) {
-        return entry.hash();
-    }
-    let mut text = Vec::with_capacity(1024);
-    serde_json::to_writer(&mut text, entry).map(|()| Digest::of(&text))
-}
-
-/// RFC 8785 sorts keys by their UTF-16, and writes every number as a double.
-fn is_written_canonically(value: &Value) -> bool {
-    match value {
-        Value::Null | Value::Bool(_) | Value::String(_) => true,
-        Value::Number(number) => number.as_i64().is_some_and(|it| it.unsigned_abs() < 1 << 53),
-        Value::Array(items) => items.iter().all(is_written_canonically),
-        Value::Object(fields) => {
-            fields.keys().is_sorted()
-                && fields.iter().all(|(key, it)| key.is_ascii() && is_written_canonically(it))
-        }
-    }
 }
 
 /// The beginnings of journals, as a project's earlier steps anchored them.
@@ -69,40 +45,5 @@ impl<'a> Attested<'a> {
             );
         }
         Ok(())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn the_short_way_to_a_hash_gives_that_of_the_canonical_form() {
-        for (disclosed, is_short) in [
-            (r#"{"a":[1,-2,null,true],"b":{"c":"ñ\n\u001f\"\u007f"}}"#, true),
-            (r#"[9007199254740991]"#, true),
-            (r#"[9007199254740993]"#, false),
-            (r#"{"a":[{"b":1.0}]}"#, false),
-            (r#"{"\ufb33":1,"\ud83d\ude00":2}"#, false),
-        ] {
-            let disclosed: Value = serde_json::from_str(disclosed).unwrap();
-            assert_eq!(is_written_canonically(&disclosed), is_short, "{disclosed}");
-            for disclosed in [json!({ "z": 0, "a": disclosed }), disclosed] {
-                let entry = json!({
-                    "at": "2026-03-01T12:00:00.25Z",
-                    "calls": [],
-                    "disclosed": disclosed,
-                    "event": "reply",
-                    "payload": Digest::of(b"payload"),
-                    "position": 0,
-                    "previous": Digest::of(b"component"),
-                    "session": SessionId::new([7; 16]),
-                });
-                let entry: Entry = serde_json::from_value(entry).unwrap();
-                assert_eq!(hash(&entry).unwrap(), Digest::of_json(&entry).unwrap(), "{disclosed}");
-            }
-        }
     }
 }

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use govexe_core::{
-    Digest, ProjectId, SessionId, canonical_json, journal::Journal, stored::Tombstone,
-};
+use govexe_core::{Digest, ProjectId, SessionId, journal::Journal, stored::Tombstone};
 use govexe_store::EvidenceStore;
 use sqlx::{PgConnection, PgPool, types::Text};
 
@@ -103,7 +101,7 @@ pub async fn sessions(pool: &PgPool, project: Option<&ProjectId>) -> sqlx::Resul
 pub(crate) async fn file(store: &EvidenceStore, steps: Vec<Step>) -> Result<Digest, HarnessError> {
     let (entries, payloads) = steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
     let journal = Journal { entries };
-    let file = store.put(canonical_json(&journal)?);
+    let file = store.put(journal.canonical()?);
     Ok(tokio::try_join!(file, store.put_payloads(&journal.entries, payloads))?.0)
 }
 

@@ -238,10 +238,12 @@ type Consulted = (Vec<(Call, Box<RawValue>)>, Option<End>);
 
 impl Incoming {
     fn answering(id: u32, outcome: Result<Reply, Failure>) -> serde_json::Result<Self> {
-        let (kind, body, disclosed) = match outcome {
+        let (kind, body, mut disclosed) = match outcome {
             Ok(reply) => (EventKind::Reply, reply.body, reply.disclosed),
             Err(failure) => (EventKind::Failure, to_raw_value(&failure)?, None),
         };
+        // In order, it is quick to write canonically.
+        disclosed.iter_mut().for_each(serde_json::Value::sort_all_objects);
         Ok(Self { kind, answers: Some(id), delivery: None, body, disclosed, halt: None })
     }
 
