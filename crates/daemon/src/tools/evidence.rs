@@ -79,9 +79,9 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
 async fn unpinned(pool: &PgPool, project: &ProjectId) -> sqlx::Result<Vec<Pin>> {
     let rows: Vec<(Text<SessionId>, Text<Digest>, Text<Digest>)> = sqlx::query_as(
         "SELECT id, head, archive FROM sessions
-         WHERE project = $1 AND archive IS NOT NULL AND NOT EXISTS (
-             SELECT FROM pins WHERE session = id
-               AND attestation IN (SELECT state ->> 'attestation' FROM outputs WHERE token = $1))
+         WHERE project = $1 AND archive IS NOT NULL
+           AND NOT ARRAY(SELECT attestation FROM pins WHERE session = id)
+                   && ARRAY(SELECT state ->> 'attestation' FROM outputs WHERE token = $1)
          ORDER BY started",
     )
     .bind(project.as_str())

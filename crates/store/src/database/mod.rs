@@ -110,7 +110,7 @@ pub async fn scratch_database() -> Result<PgPool, DatabaseError> {
 /// A reading transaction whose statements are planned for their parameters, for those that no one
 /// plan suits, such as a question about one project or about all.
 pub async fn plan_afresh(pool: &PgPool) -> sqlx::Result<sqlx::PgTransaction<'static>> {
-    pool.begin_with("BEGIN READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan").await
+    pool.begin_with("BEGIN READ ONLY; SET LOCAL plan_cache_mode = force_custom_plan; SET LOCAL enable_seqscan = on").await
 }
 
 async fn start_cluster(folder: &Path) -> Result<Cluster, DatabaseError> {
@@ -120,7 +120,9 @@ async fn start_cluster(folder: &Path) -> Result<Cluster, DatabaseError> {
 
 async fn migrated(address: PgConnectOptions) -> Result<PgPool, DatabaseError> {
     // Nearly every statement is a look-up by key, which costs less than planning or compiling it.
-    let planning = [("plan_cache_mode", "force_generic_plan"), ("jit", "off")];
+    // Its one plan may be made while a table is small, and must still do when it is large.
+    let planning =
+        [("plan_cache_mode", "force_generic_plan"), ("enable_seqscan", "off"), ("jit", "off")];
     let address = address.disable_statement_logging().options(planning);
     // A pool would retry a wrong address until its timeout, and then hide the cause.
     let mut migrator = address.connect().await?;
