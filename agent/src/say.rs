@@ -1,5 +1,7 @@
 //! The agent's own sentences, from `locales`, always in both languages.
 
+use std::cell::RefCell;
+
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 use govexe_core::{Date, Language, Money, ProjectId, Text, text::printable};
 use unic_langid::LanguageIdentifier;
@@ -15,30 +17,33 @@ const SOURCES: [(&str, &str); 2] =
     [("es", include_str!("../locales/es.ftl")), ("en", include_str!("../locales/en.ftl"))];
 
 thread_local! {
-    static BOOKS: [Phrasebook; 2] = SOURCES.map(Phrasebook::of);
+    static BOOKS: RefCell<[Phrasebook; 2]> = RefCell::new(SOURCES.map(Phrasebook::of));
 }
 
-/// Each session is a fresh instance and says few of the sentences, so one is parsed when it is said.
+/// Each session is a fresh instance and says few of the sentences, so one is parsed when first said.
 struct Phrasebook {
-    language: LanguageIdentifier,
+    bundle: FluentBundle<FluentResource>,
     /// A sentence is one line.
     lines: Vec<&'static str>,
 }
 
 impl Phrasebook {
     fn of((language, source): (&str, &'static str)) -> Self {
-        Self { language: language.parse().unwrap_or_default(), lines: source.lines().collect() }
+        let mut bundle = FluentBundle::new(Vec::from_iter(language.parse::<LanguageIdentifier>()));
+        bundle.set_use_isolating(false);
+        Self { bundle, lines: source.lines().collect() }
     }
 
-    fn say(&self, key: &str, arguments: &FluentArgs) -> Option<String> {
-        let beginning = format!("{key} =");
-        let line = self.lines.iter().find(|line| line.starts_with(&beginning))?;
-        let resource = FluentResource::try_new((*line).to_owned()).ok()?;
-        let mut bundle = FluentBundle::new(vec![self.language.clone()]);
-        bundle.set_use_isolating(false);
-        bundle.add_resource_overriding(resource);
-        let pattern = bundle.get_message(key)?.value()?;
-        Some(bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned())
+    fn say(&mut self, key: &str, arguments: &FluentArgs) -> Option<String> {
+        if !self.bundle.has_message(key) {
+            let is_it = |line: &&&str| {
+                line.as_bytes().get(key.len()) == Some(&b' ') && line.starts_with(key)
+            };
+            let line = self.lines.iter().find(is_it)?;
+            self.bundle.add_resource_overriding(FluentResource::try_new((*line).to_owned()).ok()?);
+        }
+        let pattern = self.bundle.get_message(key)?.value()?;
+        Some(self.bundle.format_pattern(pattern, Some(arguments), &mut Vec::new()).into_owned())
     }
 }
 
@@ -46,8 +51,9 @@ pub fn sentence(key: &str, values: &[(&str, Text)]) -> Text {
     Text::new(|language| {
         let arguments: FluentArgs =
             values.iter().map(|(name, it)| (*name, it.get(language))).collect();
-        let said = BOOKS
-            .with(|[es, en]| if language == Language::Es { es } else { en }.say(key, &arguments));
+        let said = BOOKS.with_borrow_mut(|[es, en]| {
+            if language == Language::Es { es } else { en }.say(key, &arguments)
+        });
         said.unwrap_or_else(|| key.to_owned())
     })
 }

@@ -9,11 +9,12 @@ use govexe_tools::{
 use super::{ROLE, mentioned, standing};
 use crate::{cards, conversation::Conversation, halt::Halt, language::Utterance};
 
-/// The most steps that one message lists.
-const LONGEST_HISTORY: u32 = 300;
+/// The most steps that one message lists, and the most that are gone through for those of a kind.
+const LISTED: u32 = 90;
+const SEARCHED: u32 = 300;
 
 pub async fn history(talk: &Conversation, project: &ProjectId) -> Result<Vec<Block>, Halt> {
-    let (steps, earlier) = latest(talk, project).await?;
+    let (steps, earlier) = latest(talk, project, LISTED).await?;
     Ok([earlier, cards::history(talk, &steps)].concat())
 }
 
@@ -32,7 +33,7 @@ pub async fn about(
         });
     };
     let answer = if happened {
-        let (mut steps, earlier) = latest(talk, &project.id).await?;
+        let (mut steps, earlier) = latest(talk, &project.id, SEARCHED).await?;
         steps.retain(|step| step.cite.kind == *kind);
         let (step, count) = (talk.kind(kind), steps.len());
         let heading = say!("steps-of-kind", project = project.id, step = step, count = count);
@@ -47,10 +48,11 @@ pub async fn about(
 async fn latest(
     talk: &Conversation,
     project: &ProjectId,
+    most: u32,
 ) -> Result<(Vec<StepSummary>, Vec<Block>), Halt> {
     let from = |skip| talk.call(ROLE, ListSteps { project: Some(project.clone()), skip });
     let mut page = from(0).await?;
-    let skipped = page.total.saturating_sub(LONGEST_HISTORY);
+    let skipped = page.total.saturating_sub(most);
     if skipped > 0 {
         page = from(skipped).await?;
     }
