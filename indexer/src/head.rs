@@ -46,10 +46,6 @@ impl Tip {
     pub(crate) fn new(deployment: &Deployment, height: u64, Point { slot, hash }: Point) -> Self {
         Self { height, slot, hash, time: deployment.network.time_of(slot) }
     }
-
-    pub fn point(&self) -> Point {
-        Point { slot: self.slot, hash: self.hash }
-    }
 }
 
 impl Head {

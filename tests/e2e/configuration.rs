@@ -39,6 +39,18 @@ fn check_names_the_file_and_the_line_and_graph_draws_every_kind() {
 }
 
 #[test]
+fn a_rulebook_that_is_too_large_is_reported_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |arguments: &[&str]| govexe(arguments).current_dir(&folder).output().unwrap();
+    assert!(run(&["config", "new", "mine"]).status.success());
+    let path = folder.path().join("mine/states.toml");
+    let text = fs::read_to_string(&path).unwrap();
+    fs::write(&path, text.replacen("{ works = 1 }", "{ works = 17 }", 1)).unwrap();
+    let said = printed(&run(&["config", "check", "mine"]));
+    assert_eq!(said.matches("signatures on one edge").count(), 1, "{said}");
+}
+
+#[test]
 fn the_deployments_rules_apply_at_once_and_a_broken_edit_stops_drafts() {
     let (site, award) = (Site::running(), format!("award {}", *OPEN));
     site.edit("config/policy.toml", |text| format!("{text}\nthe next version, half written"));

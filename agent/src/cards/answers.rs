@@ -12,15 +12,11 @@ use govexe_tools::{
     rules::Position,
 };
 
-use super::{guidance::next_steps, link, to_sign};
+use super::{fact, guidance::next_steps, link, noted, to_sign};
 use crate::{conversation::Conversation, say::Phrase};
 
 pub fn projects(heading: Text, found: &Found) -> Vec<Block> {
-    let row = |it: &Summary| Block::Fact {
-        label: it.id.phrase(),
-        value: it.title.phrase(),
-        note: Some(standing(it)),
-    };
+    let row = |it: &Summary| noted(it.id.phrase(), it.title.phrase(), standing(it));
     let rows = found.projects.iter().map(row).chain(more(found.total, found.projects.len()));
     [Block::Line(heading)].into_iter().chain(rows).collect()
 }
@@ -126,8 +122,7 @@ pub fn history(talk: &Conversation, steps: &[StepSummary]) -> Vec<Block> {
             signers = signers.join(", "),
             tx = cite.tx.to_string()
         );
-        let (label, value) = (cite.step.phrase(), Text::join(what, " · "));
-        blocks.push(Block::Fact { label, value, note: Some(note) });
+        blocks.push(noted(cite.step.phrase(), Text::join(what, " · "), note));
         let warned = match justification {
             Some(reason) => Some(say!("despite-warning", reason = reason)),
             None => despite_warning.then(|| say!("despite-withheld")),
@@ -170,12 +165,11 @@ pub fn tenders(system: &str, tenders: &[Tender], total: u32) -> Vec<Block> {
     let mut blocks =
         Vec::from_iter((total > 0).then(|| Block::Line(say!("found-in-system", system = system))));
     for tender in tenders {
-        let note = Some(tender.state_label.phrase());
-        blocks.push(Block::Fact {
-            label: tender.number.phrase(),
-            value: tender.title.phrase(),
-            note,
-        });
+        blocks.push(noted(
+            tender.number.phrase(),
+            tender.title.phrase(),
+            tender.state_label.phrase(),
+        ));
         blocks.extend(tender.contracts.iter().map(|contract| Block::Fact {
             label: say!("contract-number", contract = contract.number),
             value: contract.value.map_or_else(|| say!("not-published"), Text::from),
@@ -237,8 +231,4 @@ fn incomplete(books: &Books) -> Option<Block> {
 fn more(total: u32, shown: usize) -> Option<Block> {
     let count = (total as usize).saturating_sub(shown);
     (count > 0).then(|| Block::Line(say!("and-more", count = count)))
-}
-
-pub(super) fn fact(label: Text, value: Text) -> Block {
-    Block::Fact { label, value, note: None }
 }

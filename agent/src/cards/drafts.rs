@@ -3,7 +3,7 @@
 use govexe_core::{
     ProjectId, Text, TxHash,
     evidence::{Entry, Nature},
-    record::{Fact, Justification, Source},
+    record::{ByName, Fact, Justification, Source},
     rules::Place,
 };
 use govexe_tools::{
@@ -11,10 +11,14 @@ use govexe_tools::{
     watch::Flag,
 };
 
-use super::{button, link};
+use super::{button, fact, link, noted};
 use crate::{
     conversation::Conversation,
-    roles::{courier::Drafted, dossier::Dossier, items::Item, verifier::Report},
+    roles::{
+        courier::Drafted,
+        dossier::{Dossier, Item},
+        verifier::Report,
+    },
     say::Phrase,
 };
 
@@ -52,8 +56,11 @@ pub fn draft(
         }
         blocks.extend(dossier.rules.fields.iter().filter_map(|field| {
             let fact = item.facts.get(&field.name)?;
-            let note = Some(source(talk, dossier, &fact.source));
-            Some(Block::Fact { label: field.label.clone(), value: Text::from(&fact.value), note })
+            Some(noted(
+                field.label.clone(),
+                Text::from(&fact.value),
+                source(talk, dossier, &fact.source),
+            ))
         }));
     }
     blocks.extend(report.blocks(|_| true));
@@ -127,7 +134,6 @@ pub fn signatures(talk: &Conversation, drafted: &Drafted) -> Text {
 pub fn receipt(talk: &Conversation, drafted: &Drafted, tx: TxHash, names: bool) -> Vec<Block> {
     let (project, places) = (drafted.project(), &drafted.draft.places);
     let step = talk.kind(&drafted.draft.transition.kind);
-    let fact = |label, value| Block::Fact { label, value, note: None };
     let roles = || Text::join(places.iter().map(|it| talk.role(&it.role)), ", ");
     let mut links = vec![link(say!("link-pack"), Target::PublicPack(project.clone()))];
     links.extend(names.then(|| link(say!("link-project"), Target::Project(project.clone()))));

@@ -12,7 +12,10 @@ use govexe_tools::{
     reader::Signed,
 };
 
-use super::answers::{fact, figures, standing};
+use super::{
+    answers::{figures, standing},
+    fact, noted,
+};
 use crate::{conversation::Conversation, say::Phrase};
 
 pub fn listed(page: &Page<Listed>) -> Vec<Block> {
@@ -246,8 +249,4 @@ fn entries(txs: &[TxHash]) -> Text {
 
 fn fingerprint(file: &Attachment) -> Block {
     fact(file.name.phrase(), Text::verbatim(format!("SHA-256 {}", file.hash)))
-}
-
-fn noted(label: Text, value: Text, note: Text) -> Block {
-    Block::Fact { label, value, note: Some(note) }
 }

@@ -15,7 +15,7 @@ use super::{button, item_name, lines};
 use crate::{
     conversation::Conversation,
     language::{Utterance, Wish},
-    roles::items::Item,
+    roles::dossier::Item,
     say::Phrase,
 };
 

@@ -23,6 +23,14 @@ pub use self::service::{
     proof, style, unclear,
 };
 
+pub fn fact(label: Text, value: Text) -> Block {
+    Block::Fact { label, value, note: None }
+}
+
+fn noted(label: Text, value: Text, note: Text) -> Block {
+    Block::Fact { label, value, note: Some(note) }
+}
+
 fn button(label: Text, says: Text, tone: Tone) -> Button {
     Button { label, says, tone }
 }

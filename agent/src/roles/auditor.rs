@@ -116,11 +116,7 @@ async fn figures_of(
 async fn through(talk: &Conversation, project: &ProjectId) -> Result<Vec<Block>, Halt> {
     let position = talk.call(ROLE, LegalTransitions { project: Some(project.clone()) }).await?;
     let through = position.state.map(|(tx, _)| say!("through-entry", tx = tx.to_string()));
-    Ok(Vec::from_iter(through.map(|value| Block::Fact {
-        label: Text::default(),
-        value,
-        note: None,
-    })))
+    Ok(Vec::from_iter(through.map(|value| cards::fact(Text::default(), value))))
 }
 
 async fn books(
@@ -128,6 +124,5 @@ async fn books(
     project: &ProjectId,
     as_of: Option<Date>,
 ) -> Result<Books, Halt> {
-    talk.call(ROLE, ReadBooks { project: project.clone(), as_of, detail_of: vec![], without: None })
-        .await
+    talk.call(ROLE, ReadBooks { as_of, ..ReadBooks::of(project.clone()) }).await
 }

@@ -1,12 +1,15 @@
 //! The clerk takes a message, sends it to the role that deals with it, and answers for any halt.
 
+mod interpreter;
+mod refusal;
+
 use govexe_core::catalogue::{AgentRole, Failure};
 use govexe_tools::{
     chat::{Block, Drill, Listens, Message, PassOn, Post, Recipient, Reminder, SetStyle, Signal},
     rules::Describe,
 };
 
-use super::{auditor, composer, interpreter, proposal, refusal};
+use super::{auditor, composer, proposal};
 use crate::{
     cards,
     conversation::{Answer, Conversation, Thread},

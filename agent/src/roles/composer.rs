@@ -1,5 +1,7 @@
 //! The Composer: the record, the manifest, the seal and the unsigned transaction. It never signs.
 
+mod summary;
+
 use govexe_core::{
     Transition,
     catalogue::AgentRole,
@@ -14,12 +16,13 @@ use govexe_tools::{
     rules::{LookUpSigners, Signers},
 };
 
-use super::{courier::Drafted, dossier::Dossier, summary, verifier::Report};
+use super::{courier::Drafted, dossier::Dossier, verifier::Report};
 use crate::{cards, conversation::Conversation, executor::Context, halt::Halt};
 
 pub const ROLE: AgentRole = AgentRole::Composer;
 
-/// Seals and composes a step, and gives it with what its signers are to read, unless the project has moved.
+/// Seals and composes a step, and gives it with what its signers are to read. Nothing if the
+/// project has moved.
 pub async fn draft(
     talk: &Conversation,
     dossier: &Dossier,

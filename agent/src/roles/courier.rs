@@ -1,6 +1,7 @@
 //! The Composer's errands: waiting for the project's turn, and following a draft until it is final.
 
 mod card;
+mod revision;
 
 use std::collections::BTreeMap;
 
@@ -16,11 +17,10 @@ use govexe_tools::{
     rules::{Holder, Person},
 };
 
-use self::card::LiveCard;
+use self::{card::LiveCard, revision::Revision};
 use super::{
     composer::{self, ROLE},
     dossier::Dossier,
-    revision::{self, Revision},
     watcher,
 };
 use crate::{

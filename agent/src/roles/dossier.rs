@@ -2,6 +2,7 @@
 
 mod doubts;
 mod evidence;
+mod items;
 
 use govexe_config::{System, sheets};
 use govexe_core::{
@@ -9,7 +10,7 @@ use govexe_core::{
     adapter::{self, Query},
     catalogue::AgentRole,
     evidence::{Entry, Metadata, Nature},
-    record::{Fact, Facts, Light, Source, Value},
+    record::{ByName, Fact, Facts, Light, Source, Value},
     rules::Edge,
 };
 use govexe_tools::{
@@ -18,9 +19,8 @@ use govexe_tools::{
     rules::{ListPreconditions, Preconditions},
 };
 
-pub use self::evidence::Evidence;
+pub use self::{evidence::Evidence, items::Item};
 use super::{
-    items::{self, Item},
     reader::{self, Document, Lookup, Sheet},
     verifier::Report,
 };
@@ -68,13 +68,7 @@ impl Dossier {
         let rules = talk.call(ROLE, ListPreconditions { version, kind, to }).await?;
         let troubles = evidence.read(talk, &rules, version).await?;
         let books = match subject.history.clone() {
-            Some(project) => {
-                talk.call(
-                    ROLE,
-                    ReadBooks { project, as_of: None, detail_of: vec![], without: None },
-                )
-                .await?
-            }
+            Some(project) => talk.call(ROLE, ReadBooks::of(project)).await?,
             None => Books::default(),
         };
         let (items, entries, assumed, signatures) = Default::default();
@@ -157,7 +151,7 @@ impl Dossier {
 
     pub fn title(&self) -> &str {
         let stated = self.items.first().and_then(|item| item.text("title"));
-        stated.or_else(|| self.books.facts.get("title")?.value.as_text()).unwrap_or_default()
+        stated.or_else(|| self.books.facts.text("title")).unwrap_or_default()
     }
 
     pub fn label(&self, field: &Field) -> Text {

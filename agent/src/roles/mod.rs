@@ -1,18 +1,16 @@
 //! The agent's roles. The gate holds each to its own tools.
+//!
+//! A message goes to the [`clerk`], and from there to the [`auditor`] or into a [`proposal`]. That
+//! gathers a [`dossier`] with the [`reader`], has the [`verifier`] check it and the [`composer`]
+//! draft it, and leaves it with the [`courier`] until it is final. The [`watcher`] only looks on.
 
 pub mod auditor;
 pub mod clerk;
 pub mod composer;
 pub mod courier;
 pub mod dossier;
-pub mod interpreter;
-pub mod items;
 pub mod naming;
 pub mod proposal;
 pub mod reader;
-pub mod refusal;
-pub mod revision;
-pub mod scope;
-pub mod summary;
 pub mod verifier;
 pub mod watcher;

@@ -160,7 +160,7 @@ impl<'a> Proposal<'a> {
         if let Some(question) = dossier.wants(&report) {
             return self.seek(&dossier, say!("incomplete"), question).await.map(|()| None);
         }
-        if self.is_revision && report.checks().iter().any(|check| check.light == Light::Red) {
+        if self.is_revision && report.has_red() {
             let problems = report.blocks(|light| light != Light::Green);
             let question = [problems, vec![Block::Line(say!("change-again"))]].concat();
             return self.seek(&dossier, say!("blocked"), question).await.map(|()| None);

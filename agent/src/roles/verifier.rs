@@ -2,6 +2,7 @@
 
 mod correction;
 mod report;
+mod scope;
 
 use govexe_config::{Builtin, Evaluator, Scope, System};
 use govexe_core::{
@@ -9,16 +10,14 @@ use govexe_core::{
     accounts::{Accounts, PostingError, serial_key},
     adapter::{Answer, Payment, Query},
     catalogue::AgentRole,
-    record::{Effect, Light, Value},
+    record::{ByName, Effect, Light, Value},
 };
 use govexe_tools::audit::{FindInvoice, ReadBooks};
 
 pub use self::report::Report;
 use super::{
-    dossier::Dossier,
-    items::Item,
+    dossier::{Dossier, Item},
     reader::{self, Lookup},
-    scope,
 };
 use crate::{cards, conversation::Conversation, halt::Halt};
 
@@ -40,18 +39,10 @@ pub async fn check(talk: &Conversation, dossier: &mut Dossier) -> Result<Report,
         )));
     }
     let mut report = Report::default();
-    let mut accounts = if dossier.rules.step.effect == Effect::Correction {
-        correction::check(talk, dossier, &mut report).await?
-    } else {
-        open_books(talk, dossier).await?
+    let accounts = match dossier.rules.step.effect {
+        Effect::Correction => correction::check(talk, dossier, &mut report).await?,
+        _ => check_items(talk, dossier, &mut report).await?,
     };
-    if dossier.rules.step.effect != Effect::Correction {
-        for (index, item) in dossier.items.clone().iter().enumerate() {
-            let mut scope = scope::of_item(dossier, item);
-            consult(talk, dossier, item, &mut scope).await?;
-            check_item(talk, dossier, index, scope, &mut accounts, &mut report);
-        }
-    }
     check_record(talk, dossier, &accounts, |_| true, &mut report);
     check_sources(talk, dossier, &mut report);
     Ok(report)
@@ -65,14 +56,28 @@ pub async fn check_early(talk: &Conversation, dossier: &Dossier) -> Result<Repor
     Ok(report)
 }
 
+/// Returns the accounts as they would be.
+async fn check_items(
+    talk: &Conversation,
+    dossier: &mut Dossier,
+    report: &mut Report,
+) -> Result<Accounts, Halt> {
+    let mut accounts = open_books(talk, dossier).await?;
+    for (index, item) in dossier.items.clone().iter().enumerate() {
+        let mut scope = scope::of_item(dossier, item);
+        consult(talk, dossier, item, &mut scope).await?;
+        check_item(talk, dossier, index, scope, &mut accounts, report);
+    }
+    Ok(accounts)
+}
+
 /// The accounts, with the certificates and invoices of the contracts that the items name.
 async fn open_books(talk: &Conversation, dossier: &mut Dossier) -> Result<Accounts, Halt> {
     let named = dossier.items.iter().filter_map(|item| item.text("contract"));
     let recorded = named.filter(|contract| dossier.books.accounts.0.contains_key(*contract));
     let detail_of: Vec<_> = recorded.map(str::to_owned).collect();
     if let Some(project) = dossier.subject.history.clone().filter(|_| !detail_of.is_empty()) {
-        dossier.books =
-            talk.call(ROLE, ReadBooks { project, as_of: None, detail_of, without: None }).await?;
+        dossier.books = talk.call(ROLE, ReadBooks { detail_of, ..ReadBooks::of(project) }).await?;
     }
     Ok(dossier.books.accounts.clone())
 }
@@ -99,11 +104,7 @@ async fn consult(
         scope::add_system(scope, "accounting", &lookup);
     }
     // The contract's own tax id counts first, so that a mistyped invoice cannot slip past.
-    let awarded = dossier
-        .books
-        .awards
-        .get(&contract)
-        .and_then(|it| it.get("supplier_tax_id")?.value.as_text());
+    let awarded = dossier.books.awards.get(&contract).and_then(|it| it.text("supplier_tax_id"));
     let supplier = awarded.or(item.text("supplier_tax_id"));
     if let (Some(project), Some(invoice), Some(supplier)) =
         (dossier.subject.history.clone(), item.text("invoice"), supplier)
@@ -135,7 +136,7 @@ fn is_same(payment: &Payment, item: &Item) -> bool {
         .zip(item.text("order"))
         .is_none_or(|(a, b)| serial_key(a) == serial_key(b));
     same_order
-        && item.value("amount").and_then(Value::as_money).is_some_and(|it| {
+        && item.money("amount").is_some_and(|it| {
             it.currency == payment.paid.currency
                 && [payment.paid.amount, gross].contains(&it.amount)
         })

@@ -205,8 +205,7 @@ pub(crate) fn root_cause(error: &dyn Error) -> Option<String> {
 pub(crate) fn service_url(text: &str, has_key: bool) -> Result<Url, &'static str> {
     let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or("the URL must begin with https:// or http://")?;
-    let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-    if has_key && url.scheme() == "http" && !is_local {
+    if has_key && url.scheme() == "http" && !govexe_secret::is_this_machine(&url) {
         return Err("over http:// the API key would travel unencrypted. Use https://");
     }
     Ok(url)

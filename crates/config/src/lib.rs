@@ -3,7 +3,7 @@
 //! This crate does no I/O, so that the agent component evaluates the same rules that
 //! `govexe config check` reads.
 
-mod deployment;
+mod day;
 mod folder;
 mod graph;
 mod lint;
@@ -13,6 +13,7 @@ mod rule;
 mod service;
 pub mod sheets;
 mod states;
+mod tables;
 #[cfg(test)]
 mod tests;
 
@@ -21,13 +22,13 @@ use govexe_reading::Documents;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    deployment::{Dated, Figure, Tables},
     folder::{FILES, Folder, Level, Problem, Sources, schemas},
     mandates::{Login, Mandates, Official},
     policy::{Builtin, CheckSpec, FieldSpec, Policy, Severity, StepSpec, System},
     rule::{Evaluator, Scope},
     service::{Deadlines, Hint, Service},
     states::{KindSpec, Move, States, Words},
+    tables::{Dated, Figure, Tables},
 };
 
 /// The rules that are hashed, versioned and locked for each project.

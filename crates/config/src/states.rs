@@ -65,6 +65,16 @@ impl KindSpec {
 }
 
 impl States {
+    /// What officials call a role. One that these rules lack goes by its name.
+    pub fn role(&self, role: &Role) -> Text {
+        self.roles.get(role).cloned().unwrap_or_else(|| Text::verbatim(role))
+    }
+
+    /// The same, of a kind of step.
+    pub fn kind(&self, kind: &Kind) -> Text {
+        self.kinds.get(kind).map_or_else(|| Text::verbatim(kind), |it| it.label.clone())
+    }
+
     /// Every edge. A Create past Mandate also gets the quorums of the steps that it skips.
     pub fn edges(&self) -> Vec<Edge> {
         let declared: Vec<_> = self.declared_edges().collect();

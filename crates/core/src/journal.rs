@@ -82,7 +82,7 @@ pub struct GatedCall {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Ruling {
     pub decision: Decision,
-    /// Fixed codes, such as `mandate_ended`, so that they can be public.
+    /// Fixed codes, such as `no_mandate`, so that they can be public.
     pub reasons: Vec<String>,
 }
 

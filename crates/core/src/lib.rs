@@ -1,4 +1,4 @@
-//! Stages, rules, money, records, hashes and tool types.
+//! Stages, rules, money, records, accounts and hashes.
 //!
 //! This crate does no I/O and knows no Cardano library, so that the agent component, the daemon
 //! and a verifier all use the same definitions.

@@ -83,6 +83,11 @@ impl SessionId {
     pub fn new(bytes: [u8; 16]) -> Self {
         Self(const_hex::encode(bytes))
     }
+
+    /// For work that must be done once, whichever replica comes to it and however often.
+    pub fn named(name: &str) -> Self {
+        Self(const_hex::encode(&crate::Digest::of(name.as_bytes()).as_bytes()[..16]))
+    }
 }
 
 fn is_project_id(text: &str) -> bool {

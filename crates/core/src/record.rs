@@ -68,6 +68,33 @@ pub struct Justification {
 
 pub type Facts = BTreeMap<Field, Fact>;
 
+/// Reads an item's facts by name. One of another type counts as absent.
+pub trait ByName {
+    fn value(&self, name: &str) -> Option<&Value>;
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.value(name)?.as_text()
+    }
+
+    fn number(&self, name: &str) -> Option<i32> {
+        self.value(name)?.as_number()
+    }
+
+    fn date(&self, name: &str) -> Option<Date> {
+        self.value(name)?.as_date()
+    }
+
+    fn money(&self, name: &str) -> Option<Money> {
+        self.value(name)?.as_money()
+    }
+}
+
+impl ByName for Facts {
+    fn value(&self, name: &str) -> Option<&Value> {
+        self.get(name).map(|fact| &fact.value)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Fact {
     pub value: Value,
@@ -94,15 +121,6 @@ pub enum ValueType {
 }
 
 impl Value {
-    pub const fn value_type(&self) -> ValueType {
-        match self {
-            Self::Text(_) => ValueType::Text,
-            Self::Number(_) => ValueType::Number,
-            Self::Date(_) => ValueType::Date,
-            Self::Money(_) => ValueType::Money,
-        }
-    }
-
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

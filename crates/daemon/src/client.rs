@@ -12,10 +12,12 @@ use govexe_core::{Digest, KeyHash, ProjectId, Text, draft::Draft};
 use govexe_secret::{ExposeSecret, SecretFile, SecretString};
 use reqwest::{RequestBuilder, StatusCode, Url, redirect};
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
 
 use crate::{
     Home, Signing,
     api::chat::{Cards, Inbox, Say},
+    queries::Entry,
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -54,7 +56,7 @@ impl Remote {
     fn client(&self) -> anyhow::Result<Client> {
         let url = Url::parse(&self.url).ok().filter(|it| matches!(it.scheme(), "http" | "https"));
         let url = url.context("GOVEXE_URL must begin with https:// or http://")?;
-        let is_local = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let is_local = govexe_secret::is_this_machine(&url);
         ensure!(
             is_local || url.scheme() == "https",
             "over http:// the token would travel unencrypted. Use https://, or a tunnel to \
@@ -142,6 +144,24 @@ impl Client {
         witness: &Witness,
     ) -> Result<Draft, ClientError> {
         self.post(&format!("/drafts/{project}/witnesses"), witness).await
+    }
+
+    /// Asks one of the auditors' queries, as an official or as the public.
+    pub async fn audit(
+        &self,
+        official: Option<&str>,
+        query: &Entry,
+        parameters: &Map<String, Value>,
+    ) -> Result<Value, ClientError> {
+        let given = parameters.iter().filter(|(_, value)| !value.is_null());
+        let pairs = given.map(|(name, it)| (name, it.as_str().map_or(it.to_string(), Into::into)));
+        let mut url = Url::parse_with_params("http://daemon", pairs)
+            .map_err(|error| ClientError::Failed(error.to_string()))?;
+        if let Ok(mut path) = url.path_segments_mut() {
+            path.extend(official.into_iter().flat_map(|id| ["officials", id]));
+            path.extend(["audit", query.name]);
+        }
+        self.get(&format!("{}?{}", url.path(), url.query().unwrap_or_default())).await
     }
 
     async fn send<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, ClientError> {

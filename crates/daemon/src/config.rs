@@ -51,8 +51,7 @@ pub fn write_folder(folder: &Path, sources: &Sources) -> anyhow::Result<()> {
         .try_for_each(|(name, text)| fs::write(folder.join(format!("{name}.toml")), text))?)
 }
 
-/// Every problem, with those that only the host can find: its patterns, its time zone, and
-/// whether its rulebook fits on chain.
+/// Every problem, with those that only the host can find: in its patterns and its time zone.
 pub fn check(sources: &Sources) -> (Option<Folder>, Vec<Problem>) {
     let (folder, mut problems) = sources.check();
     if let Some(configuration) = folder.as_ref().map(|folder| &folder.configuration) {
@@ -66,21 +65,6 @@ pub fn check(sources: &Sources) -> (Option<Folder>, Vec<Problem>) {
             Extractor::new(documents).err().or_else(|| Redactor::new(documents).err())
         {
             error("documents.classes", bad.to_string());
-        }
-        let edges = configuration.states.edges();
-        let quorums: usize = edges.iter().map(|edge| edge.quorums.len()).sum();
-        let signatures = edges.iter().map(|edge| edge.places().count()).max().unwrap_or_default();
-        for (what, count, most) in [
-            ("edges", edges.len(), 100),
-            ("quorums", quorums, 200),
-            ("signatures on one edge", signatures, 16),
-        ] {
-            if count > most {
-                error(
-                    "states.kinds",
-                    format!("a rulebook holds {most} {what}, and this has {count}"),
-                );
-            }
         }
     }
     problems.sort();

@@ -12,7 +12,10 @@ use tokio::net::TcpListener;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
-    Chain, Home, Services, Settings, api, home::Contact, host::Tools, relay, reminders, web,
+    Chain, Home, Services, Settings, api,
+    home::Contact,
+    sessions::{host::Tools, relay, reminders},
+    web,
 };
 
 /// How long start-up waits for the index. A daemon that is further behind serves, and says so.

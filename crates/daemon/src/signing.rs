@@ -13,7 +13,7 @@ use govexe_desk::DeskError;
 use govexe_tools::chat::Signal;
 use serde::{Deserialize, Serialize};
 
-use crate::{Services, gate::Gate, relay};
+use crate::{Services, gate::Gate, sessions::relay};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Signing {
@@ -200,10 +200,7 @@ impl Services {
 
     fn wrong_signer(&self, draft: &Draft) -> SigningError {
         let local = self.rules.local();
-        let roles = &local.folder.configuration.states.roles;
-        let label = |place: &Place| {
-            roles.get(&place.role).cloned().unwrap_or_else(|| Text::verbatim(&place.role))
-        };
+        let label = |place: &Place| local.folder.configuration.states.role(&place.role);
         let needed = Text::join(draft.unsigned_places().map(label), ", ");
         SigningError::WrongSigner { project: draft.transition.project.clone(), needed }
     }

@@ -6,7 +6,7 @@ use anyhow::Context;
 use govexe_audit::{History, Scope, Standing, Step};
 use govexe_cardano::blockfrost::Blockfrost;
 use govexe_config::Configuration;
-use govexe_core::{Text, TxHash, accounts, record::Light};
+use govexe_core::{TxHash, accounts, record::Light};
 use govexe_daemon::{Evidence, Services};
 use govexe_replay::{Replay, Replayer};
 
@@ -48,7 +48,6 @@ fn project(
     let reissues = history.items().iter().filter(|item| item.facts.contains_key("reissue_of"));
     let transition = |step: &Step| {
         let checks = step.record.iter().flat_map(|record| &record.checks);
-        let kind = configuration.states.kinds.get(&step.state.kind);
         Transition {
             action: step.state.action,
             from: step.from,
@@ -63,7 +62,7 @@ fn project(
                 .collect(),
             verified: step.standing == Standing::Proven,
             replayed: replayed.contains(&step.tx),
-            label: kind.map_or_else(|| Text::verbatim(&step.state.kind), |it| it.label.clone()),
+            label: configuration.states.kind(&step.state.kind),
         }
     };
     Ok(Project {

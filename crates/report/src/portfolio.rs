@@ -9,7 +9,7 @@ use govexe_core::{
     Date, Digest, Field, Kind, ProjectState, Status, Text, Timestamp,
     accounts::{Accounts, History},
     evidence::Nature,
-    record::{Annex, Facts, Justification, Light, Value},
+    record::{Annex, ByName, Facts, Justification, Light},
     stored::Key,
 };
 use jiff::tz::TimeZone;
@@ -90,8 +90,7 @@ impl Portfolio {
     }
 
     pub(crate) fn kind(&self, kind: &Kind) -> Text {
-        let spec = self.configuration.states.kinds.get(kind);
-        spec.map_or_else(|| Text::verbatim(kind), |it| it.label.clone())
+        self.configuration.states.kind(kind)
     }
 
     /// The label of each check that was not green, once.
@@ -111,7 +110,7 @@ impl Work {
         let mut dates = BTreeMap::<_, Option<Date>>::new();
         for item in history.items() {
             let latest = dates.entry(item.at.tx).or_default();
-            *latest = date(&item.facts).max(*latest);
+            *latest = item.facts.date("date").max(*latest);
         }
         steps.iter_mut().for_each(|it| it.date = dates.get(&it.step.tx).copied().flatten());
         Ok(Self { facts: history.facts(), accounts: history.accounts(None)?, steps, history })
@@ -161,18 +160,6 @@ impl Proven {
             model_tokens: disclosed.filter_map(|it| it.get("tokens")?.as_f64()).sum(),
         }))
     }
-}
-
-pub(crate) fn value<'a>(facts: &'a Facts, name: &str) -> Option<&'a Value> {
-    facts.get(name).map(|fact| &fact.value)
-}
-
-pub(crate) fn text<'a>(facts: &'a Facts, name: &str) -> Option<&'a str> {
-    value(facts, name)?.as_text()
-}
-
-pub(crate) fn date(facts: &Facts) -> Option<Date> {
-    value(facts, "date")?.as_date()
 }
 
 fn read<T: DeserializeOwned>(objects: &dyn Objects, hash: Digest) -> anyhow::Result<Option<T>> {

@@ -5,10 +5,10 @@ use govexe_config::FieldSpec;
 use govexe_core::{
     Amount, Date, Status, Text,
     accounts::Totals,
-    record::{Facts, Value, ValueType},
+    record::{ByName, Facts, Value, ValueType},
 };
 
-use crate::portfolio::{Decision, Portfolio, Work, value};
+use crate::portfolio::{Decision, Portfolio, Work};
 
 #[derive(Debug, Clone, Copy, strum::Display, strum::EnumString, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -144,7 +144,7 @@ impl Portfolio {
             if !wanted(field.name.as_str()) {
                 continue;
             }
-            let value = value(facts, field.name.as_str());
+            let value = facts.value(field.name.as_str());
             columns.push((field.label.clone(), value.map(Cell::from)));
             if field.value_type == ValueType::Money {
                 let header = [field.label.clone(), Text::of(("(moneda)", "(currency)"))];

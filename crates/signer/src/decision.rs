@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use govexe_config::Configuration;
 use govexe_core::{
-    Amount, Language, Money, ProjectState, Role, Status, Text,
+    Amount, Language, Money, ProjectState, Status, Text,
     attestation::Attestation,
     evidence::{Manifest, Nature},
     record::{Annex, Fact, Justification, Light, Record, Source},
@@ -68,16 +68,8 @@ pub fn headline(record: &Record) -> Vec<Money> {
     if money.any(|it| it.amount < Amount::ZERO) { Vec::new() } else { record.amounts() }
 }
 
-pub(crate) fn role(rules: &Configuration, role: &Role) -> Text {
-    rules.states.roles.get(role).cloned().unwrap_or_else(|| Text::verbatim(role))
-}
-
 pub(crate) fn step(sheet: &mut Sheet, state: &ProjectState, Sealed { record, rules, .. }: &Sealed) {
-    let kind = rules
-        .states
-        .kinds
-        .get(&state.kind)
-        .map_or_else(|| Text::verbatim(&state.kind), |kind| kind.label.clone());
+    let kind = rules.states.kind(&state.kind);
     sheet.title(format!("{}: {}", state.id, sheet.say(&kind)));
     sheet.entry(("Servicio", "Service"), sheet.say(&rules.service.name));
     let stages = record.from.filter(|from| *from != state.stage).into_iter().chain([state.stage]);
@@ -161,7 +153,7 @@ fn origin(source: &Source, rules: &Configuration) -> Text {
             )
         }
         Source::Person { role: name } => {
-            let Text { es, en } = role(rules, name);
+            let Text { es, en } = rules.states.role(name);
             (format!("declarado por {es}"), format!("stated by {en}"))
         }
         Source::History => ("de un paso anterior".into(), "from an earlier step".into()),

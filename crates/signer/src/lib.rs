@@ -120,7 +120,7 @@ impl Request {
             (Inspection::Transition(decision), Some((rules, _))) => decision
                 .places
                 .iter()
-                .map(|place| (decision::role(rules, &place.role), place.key))
+                .map(|place| (rules.states.role(&place.role), place.key))
                 .collect(),
             _ => {
                 let member = |key: &KeyHash| (Text::of(("Comité", "Committee")), *key);

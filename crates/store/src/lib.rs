@@ -1,6 +1,6 @@
 //! Where the daemon keeps things: Postgres with its schema, and the write-once evidence store.
 //!
-//! This crate knows nothing of what is kept.
+//! The tables of every crate are made here, in `migrations`. Each crate writes its own queries.
 
 mod database;
 mod evidence;

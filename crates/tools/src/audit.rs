@@ -118,6 +118,13 @@ wire! {
     }
 }
 
+impl ReadBooks {
+    /// As they stand, with no contract's detail.
+    pub fn of(project: ProjectId) -> Self {
+        Self { project, as_of: None, detail_of: Vec::new(), without: None }
+    }
+}
+
 impl Books {
     /// What the records alone give. The daemon answers with this, and a replay checks that it did.
     pub fn of(history: &History, wanted: &ReadBooks) -> Result<Self, HistoryError> {

@@ -5,20 +5,15 @@ use std::collections::BTreeSet;
 use govexe_config::Builtin;
 use govexe_core::{
     Field, Text,
-    record::{Fact, Light, Source},
+    record::{ByName, Fact, Light, Source},
 };
 use govexe_tools::{
     chat::Block,
     evidence::{Confirmation, Witness},
 };
 
-use super::{Dossier, Evidence};
-use crate::{
-    cards,
-    conversation::Conversation,
-    halt::Halt,
-    roles::{items::Item, reader::Sheet},
-};
+use super::{Dossier, Evidence, Item};
+use crate::{cards, conversation::Conversation, halt::Halt, roles::reader::Sheet};
 
 impl Dossier {
     /// Shows a model only the documents that should have given a required fact and did not.

@@ -2,17 +2,16 @@
 
 use govexe_config::Builtin;
 use govexe_core::{
-    Text,
     accounts::{Accounts, AnchoredItem},
-    record::{Effect, Fact, Light, Source, Value},
+    record::{ByName, Effect, Fact, Light, Source, Value},
 };
 use govexe_tools::audit::{FindItems, FoundItem, ReadBooks};
 
-use super::{ROLE, Report, evaluate, misfit};
+use super::{ROLE, Report, evaluate, misfit, scope};
 use crate::{
     conversation::Conversation,
     halt::Halt,
-    roles::{dossier::Dossier, items::Item, scope},
+    roles::dossier::{Dossier, Item},
 };
 
 /// Names the corrected step in the record, and returns the accounts as they would be.
@@ -57,8 +56,7 @@ pub async fn check(
     target.correct(&item.facts);
     dossier.subject.cites = Some(target.at.tx);
 
-    let contract =
-        target.facts.get("contract").and_then(|fact| fact.value.as_text()).unwrap_or_default();
+    let contract = target.facts.text("contract").unwrap_or_default();
     let query = ReadBooks {
         project,
         as_of: None,
@@ -67,8 +65,7 @@ pub async fn check(
     };
     let mut accounts = talk.call(ROLE, query).await?.accounts;
     if let Err(error) = accounts.post(target.effect, &target.facts) {
-        let detail: Text = misfit(&error, &accounts);
-        report.builtin(Builtin::FitsAccounts, Some(0), Light::Red, detail);
+        report.builtin(Builtin::FitsAccounts, Some(0), Light::Red, misfit(&error, &accounts));
         return Ok(accounts);
     }
     let mut scope = scope::of_item(dossier, &dossier.items[0]);

@@ -61,9 +61,13 @@ impl Report {
         self.0.iter().any(|outcome| outcome.check.light != Light::Green)
     }
 
+    pub fn has_red(&self) -> bool {
+        self.0.iter().any(|outcome| outcome.check.light == Light::Red)
+    }
+
     /// Red blocks the draft.
     pub fn unless_red(self, talk: &Conversation, dossier: &Dossier) -> Result<Self, Halt> {
-        if self.0.iter().all(|outcome| outcome.check.light != Light::Red) {
+        if !self.has_red() {
             return Ok(self);
         }
         let heading = cards::heading(talk, say!("blocked"), dossier);

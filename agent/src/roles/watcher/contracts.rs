@@ -6,7 +6,7 @@ use govexe_config::sheets;
 use govexe_core::{
     Money, Text,
     accounts::Totals,
-    record::{Effect, Fact},
+    record::{ByName, Effect, Fact},
 };
 use govexe_tools::watch::supplier_key;
 
@@ -14,7 +14,7 @@ use super::{Sighting, number};
 use crate::{
     cards,
     conversation::Conversation,
-    roles::{dossier::Dossier, items::Item},
+    roles::dossier::{Dossier, Item},
 };
 
 const TAX_ID: &str = "supplier_tax_id";
@@ -34,11 +34,11 @@ pub fn review(talk: &Conversation, dossier: &Dossier) -> Vec<Sighting> {
 
 /// Past the cap the Verifier asks for a reason, so one who avoids giving it stops just short.
 fn near_cap(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> {
-    let (tables, day) = (&dossier.rules.tables, item.value("date")?.as_date()?);
+    let (tables, day) = (&dossier.rules.tables, item.date("date")?);
     let cap = number(tables, "amendment_percent", day)?;
     let margin = number(tables, "amendment_margin_percent", day)?;
     let Totals { contracted, amended, .. } = dossier.books.accounts.0.get(contract)?.totals;
-    let Money { amount, currency } = item.value("amount")?.as_money()?;
+    let Money { amount, currency } = item.money("amount")?;
     let percent = |points: i32| contracted.cents() * i128::from(points);
     let near = percent(cap) - percent(margin)..=percent(cap);
     near.contains(&((amended + amount).cents().abs() * 100)).then(|| {
@@ -53,8 +53,8 @@ fn near_cap(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> 
 fn paid_early(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> {
     // An imported contract's date is that of its import.
     let is_imported = dossier.books.accounts.0.get(contract)?.imported_through.is_some();
-    let signed = dossier.books.awards.get(contract)?.get("date")?.value.as_date()?;
-    let (paid, amount) = (item.value("date")?.as_date()?, item.value("amount")?.as_money()?);
+    let signed = dossier.books.awards.get(contract)?.date("date")?;
+    let (paid, amount) = (item.date("date")?, item.money("amount")?);
     (paid < signed && !is_imported).then(|| {
         let seen = say!(
             "seen-paid-early",

@@ -3,6 +3,7 @@
 use govexe_core::{
     Date, Text, Timestamp,
     adapter::{self, BidStatus, Tender},
+    record::ByName,
 };
 use govexe_flags::{Group, Indicator, Norms, Settings, organizations, screen};
 use govexe_tools::watch::{Award, FindNorms, supplier_key};
@@ -20,7 +21,7 @@ pub async fn review(
     needed_no_tender: bool,
 ) -> Vec<Finding> {
     let (tables, today) = (&dossier.rules.tables, dossier.rules.today);
-    let awarded = dossier.items.iter().filter_map(|item| item.value("date")?.as_date()).min();
+    let awarded = dossier.items.iter().filter_map(|item| item.date("date")).min();
     let tender = as_awarded(tender, awards, awarded);
     let figure = |name, day| u32::try_from(number(tables, name, day)?).ok();
     let least_days = figure("bidding_days", tender.published.unwrap_or(today));

@@ -106,7 +106,7 @@ impl<'a> Case<'a> {
     }
 
     fn no_mandate(&self, Place { role, key }: &Place) -> Objection {
-        let Text { es, en } = self.role(role);
+        let Text { es, en } = self.states.role(role);
         Denial::SignerWithoutMandate.because(match self.mandates.holder_of(*key) {
             Some(Official { name, .. }) => Text {
                 es: format!("{name} no tiene mandato vigente para firmar por {es}."),
@@ -181,7 +181,7 @@ impl<'a> Case<'a> {
             _ if !applies => return None,
             Duty::Proposed => {
                 self.mandates.official(&self.proposer).filter(|it| it.person() == person)?;
-                let Text { es, en } = self.role(role);
+                let Text { es, en } = self.states.role(role);
                 Text {
                     es: format!("{name} propuso este paso, así que no puede firmarlo por {es}."),
                     en: format!("{name} proposed this step, and so may not sign it for {en}."),
@@ -190,7 +190,7 @@ impl<'a> Case<'a> {
             Duty::Signed(kind) => {
                 let signed = |it: &&SignedStep| it.kind == *kind && it.persons.contains(person);
                 self.earlier.iter().filter(signed).find(|it| self.is_tied(it, &rule.same))?;
-                let (earlier, this) = (self.kind(kind), self.kind(&self.kind));
+                let (earlier, this) = (self.states.kind(kind), self.states.kind(&self.kind));
                 Text {
                     es: format!(
                         "{name} firmó el paso «{}», así que otra persona debe firmar el paso «{}».",
@@ -215,14 +215,6 @@ impl<'a> Case<'a> {
         earlier.items.as_ref().is_none_or(|items| {
             items.iter().any(|one| self.items.iter().any(|other| agree(one, other)))
         })
-    }
-
-    pub(super) fn role(&self, role: &Role) -> Text {
-        self.states.roles.get(role).cloned().unwrap_or_else(|| Text::verbatim(role))
-    }
-
-    fn kind(&self, kind: &Kind) -> Text {
-        self.states.kinds.get(kind).map_or_else(|| Text::verbatim(kind), |it| it.label.clone())
     }
 }
 

@@ -65,7 +65,7 @@ impl Case<'_> {
     }
 
     fn too_few(&self, quorum: &Quorum) -> Vec<Objection> {
-        let Text { es, en } = self.role(quorum.role);
+        let Text { es, en } = self.states.role(quorum.role);
         let headline = Denial::TooFewSigners.because(Text {
             es: format!("Hoy no hay quien pueda completar la firma de {es} en este paso."),
             en: format!("Too few people can sign this step for {en} today."),
@@ -74,7 +74,7 @@ impl Case<'_> {
     }
 
     fn too_few_people(&self, edge: &Edge) -> Objection {
-        let Text { es, en } = Text::join(edge.places().map(|role| self.role(role)), ", ");
+        let Text { es, en } = Text::join(edge.places().map(|role| self.states.role(role)), ", ");
         Denial::SamePerson.because(Text {
             es: format!("Cada firma ({es}) debe ser de una persona distinta, y hoy no alcanzan."),
             en: format!(

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Accounts, PostingError, Totals, posting::Item};
+use super::{Account, Accounts, PostingError, Totals};
 use crate::{
     Currency, Date, Kind, TxHash,
-    record::{Annex, Effect, Facts, Record},
+    record::{Annex, ByName, Effect, Facts, Record},
 };
 
 /// A correction's fact `corrected_amount` replaces `amount`, and so on.
@@ -68,7 +68,7 @@ impl History {
         for (item, facts) in (1..).zip(record.whole_items(annex)) {
             if record.effect == Effect::Correction {
                 let named =
-                    record.cites.map(|tx| ItemRef { tx, item: Item(&facts).number("item") });
+                    record.cites.zip(facts.number("item")).map(|(tx, item)| ItemRef { tx, item });
                 if let Some(target) = self.items.iter_mut().find(|it| Some(it.at) == named) {
                     target.correct(&facts);
                 }
@@ -87,7 +87,7 @@ impl History {
     /// A correction counts from the date of what it corrects, since the mistake was never true.
     pub fn accounts(&self, as_of: Option<Date>) -> Result<Accounts, HistoryError> {
         match as_of {
-            Some(day) => self.accounts_of(|item| Item(&item.facts).date() <= Some(day)),
+            Some(day) => self.accounts_of(|item| item.facts.date("date") <= Some(day)),
             None => post(Accounts::default(), self.items.iter()),
         }
     }
@@ -98,10 +98,9 @@ impl History {
         let opened = self.accounts(None)?.0;
         let mut movements = BTreeMap::<_, Totals>::new();
         for item in &self.items {
-            let facts = Item(&item.facts);
             let (Some((contract, account)), Some(day), false) = (
-                facts.text("contract").and_then(|it| opened.get_key_value(it)),
-                facts.date(),
+                item.facts.text("contract").and_then(|it| opened.get_key_value(it)),
+                item.facts.date("date"),
                 matches!(item.effect, Effect::None | Effect::Correction),
             ) else {
                 continue;
@@ -150,9 +149,7 @@ impl History {
     pub fn award(&self, contract: &str) -> Option<&Facts> {
         let awards =
             self.items.iter().filter(|it| matches!(it.effect, Effect::Award | Effect::Opening));
-        awards.map(|item| &item.facts).find(|facts| {
-            facts.get("contract").and_then(|fact| fact.value.as_text()) == Some(contract)
-        })
+        awards.map(|item| &item.facts).find(|facts| facts.text("contract") == Some(contract))
     }
 }
 

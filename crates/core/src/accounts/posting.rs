@@ -2,8 +2,8 @@
 
 use super::{Account, Accounts, Certificate, Invoice, Totals};
 use crate::{
-    Amount, Currency, Date, Money,
-    record::{Effect, Facts, Value},
+    Amount, Currency, Date,
+    record::{ByName, Effect, Facts},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -47,33 +47,32 @@ impl Effect {
 
 impl Accounts {
     /// Posts one item. A correction posts nothing itself: it changes the item that it names.
-    pub fn post(&mut self, effect: Effect, facts: &Facts) -> Result<(), PostingError> {
+    pub fn post(&mut self, effect: Effect, item: &Facts) -> Result<(), PostingError> {
         if matches!(effect, Effect::None | Effect::Correction) {
             return Ok(());
         }
-        if let Some(name) = effect.needs().iter().find(|name| !facts.contains_key(**name)) {
+        if let Some(name) = effect.needs().iter().find(|name| !item.contains_key(**name)) {
             return Err(PostingError::Missing(name));
         }
-        let item = Item(facts);
         let contract = item.text("contract").ok_or(PostingError::Missing("contract"))?;
-        let date = item.date().ok_or(PostingError::Missing("date"))?;
-        let expected = match (self.0.get(contract), item.currencies().next()) {
+        let date = item.date("date").ok_or(PostingError::Missing("date"))?;
+        let expected = match (self.0.get(contract), currencies(item).next()) {
             (Some(account), _) => account.currency,
             (None, Some(currency)) if matches!(effect, Effect::Award | Effect::Opening) => currency,
             (None, _) => return Err(PostingError::UnknownContract(contract.to_owned())),
         };
-        if let Some(found) = item.currencies().find(|currency| *currency != expected) {
+        if let Some(found) = currencies(item).find(|currency| *currency != expected) {
             return Err(PostingError::Currency { contract: contract.to_owned(), expected, found });
         }
         let account = self.0.entry(contract.to_owned()).or_insert_with(|| Account::new(expected));
-        account.post(effect, &item, date);
+        account.post(effect, item, date);
         Ok(())
     }
 }
 
 impl Account {
-    fn post(&mut self, effect: Effect, item: &Item, date: Date) {
-        let amount = item.amount("amount");
+    fn post(&mut self, effect: Effect, item: &Facts, date: Date) {
+        let amount = amount_of(item, "amount");
         match effect {
             Effect::None | Effect::Correction => {}
             Effect::Award => self.totals.contracted += amount,
@@ -85,7 +84,7 @@ impl Account {
             }
             Effect::Certificate => self.certify(item, date),
             Effect::Payment => {
-                let number = self.balance_holder(item.number("certificate"));
+                let number = self.balance_holder(number_of(item, "certificate"));
                 self.certificates.entry(number).or_default().balance -= amount;
                 self.totals.owed -= amount;
                 self.pay(item);
@@ -94,7 +93,7 @@ impl Account {
                 self.totals.retained -= amount;
                 self.pay(item);
             }
-            Effect::Extension => self.extra_days += i64::from(item.number("days")),
+            Effect::Extension => self.extra_days += i64::from(number_of(item, "days")),
             Effect::Termination => self.terminated = Some(date),
             Effect::ProvisionalReception => self.provisional_reception = Some(date),
             Effect::FinalReception => self.final_reception = Some(date),
@@ -102,22 +101,23 @@ impl Account {
         }
     }
 
-    fn certify(&mut self, item: &Item, date: Date) {
+    fn certify(&mut self, item: &Facts, date: Date) {
         let [gross, retention, recovery, deductions] =
-            ["amount", "retention", "advance_recovery", "deductions"].map(|name| item.amount(name));
+            ["amount", "retention", "advance_recovery", "deductions"]
+                .map(|name| amount_of(item, name));
         let net = gross - retention - recovery - deductions;
         self.totals.certified += gross;
         self.totals.retained += retention;
         self.totals.advance_outstanding -= recovery;
         self.totals.deducted += deductions;
         self.totals.owed += net;
-        let certificate = self.certificates.entry(item.number("certificate")).or_default();
+        let certificate = self.certificates.entry(number_of(item, "certificate")).or_default();
         certificate.date = Some(date);
         certificate.balance += net;
     }
 
-    fn pay(&mut self, item: &Item) {
-        let paid = item.amount("amount");
+    fn pay(&mut self, item: &Facts) {
+        let paid = amount_of(item, "amount");
         self.totals.paid += paid;
         self.orders.extend(item.text("order").map(serial_key));
         if let Some(number) = item.text("invoice") {
@@ -127,61 +127,40 @@ impl Account {
         }
     }
 
-    fn open(&mut self, item: &Item, date: Date) {
+    fn open(&mut self, item: &Facts, date: Date) {
         let mut opening = Totals {
-            contracted: item.amount("amount"),
-            amended: item.amount("amended"),
-            redetermined: item.amount("redetermined"),
-            certified: item.amount("certified"),
-            paid: item.amount("paid"),
+            contracted: amount_of(item, "amount"),
+            amended: amount_of(item, "amended"),
+            redetermined: amount_of(item, "redetermined"),
+            certified: amount_of(item, "certified"),
+            paid: amount_of(item, "paid"),
             owed: Amount::ZERO,
-            retained: item.amount("retained"),
-            advance_outstanding: item.amount("advance_outstanding"),
-            deducted: item.amount("deductions"),
+            retained: amount_of(item, "retained"),
+            advance_outstanding: amount_of(item, "advance_outstanding"),
+            deducted: amount_of(item, "deductions"),
         };
         opening.owed = opening.certified + opening.advance_outstanding
             - opening.paid
             - opening.retained
             - opening.deducted;
         self.totals += opening;
-        let last = item.number("certificate");
+        let last = number_of(item, "certificate");
         self.imported_through = Some(last);
         self.certificates.insert(last, Certificate { date: Some(date), balance: opening.owed });
     }
 }
 
-/// An item's facts by the names that accounts know.
-pub(super) struct Item<'a>(pub &'a Facts);
+/// An amount that an item may leave out, such as a fine, is nothing.
+fn amount_of(item: &Facts, name: &str) -> Amount {
+    item.money(name).map_or(Amount::ZERO, |money| money.amount)
+}
 
-impl Item<'_> {
-    fn value(&self, name: &str) -> Option<&Value> {
-        self.0.get(name).map(|fact| &fact.value)
-    }
+fn number_of(item: &Facts, name: &str) -> i32 {
+    item.number(name).unwrap_or_default()
+}
 
-    pub(super) fn text(&self, name: &str) -> Option<&str> {
-        self.value(name).and_then(Value::as_text)
-    }
-
-    pub(super) fn date(&self) -> Option<Date> {
-        self.value("date").and_then(Value::as_date)
-    }
-
-    pub(super) fn number(&self, name: &str) -> i32 {
-        self.value(name).and_then(Value::as_number).unwrap_or_default()
-    }
-
-    fn money(&self, name: &str) -> Option<Money> {
-        self.value(name).and_then(Value::as_money)
-    }
-
-    /// An amount that an item may leave out, such as a fine, is nothing.
-    fn amount(&self, name: &str) -> Amount {
-        self.money(name).map_or(Amount::ZERO, |money| money.amount)
-    }
-
-    /// The currency of each amount that is posted. A budget may be in another.
-    fn currencies(&self) -> impl Iterator<Item = Currency> {
-        let posted = self.0.iter().filter(|(name, _)| name.as_str() != "budget");
-        posted.filter_map(|(_, fact)| fact.value.as_money()).map(|money| money.currency)
-    }
+/// The currency of each amount that is posted. A budget may be in another.
+fn currencies(item: &Facts) -> impl Iterator<Item = Currency> {
+    let posted = item.iter().filter(|(name, _)| name.as_str() != "budget");
+    posted.filter_map(|(_, fact)| fact.value.as_money()).map(|money| money.currency)
 }

@@ -10,12 +10,12 @@ use axum::{
     routing::get,
 };
 use govexe_config::Official;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tokio::{net::TcpListener, sync::Semaphore};
 
 use super::Shared;
 use crate::{
-    Client, ClientError, Services,
+    Services,
     queries::{self, Entry, Inquiry, NoProject},
 };
 
@@ -81,24 +81,4 @@ async fn answer(services: &Services, official: Option<Official>, name: &str, uri
         tracing::warn!(query = name, "a query failed: {error:#}");
         (StatusCode::INTERNAL_SERVER_ERROR, "the query failed; the daemon's log says why".into())
     })
-}
-
-impl Client {
-    /// Asks one of the auditors' queries, as an official or as the public.
-    pub async fn audit(
-        &self,
-        official: Option<&str>,
-        query: &Entry,
-        parameters: &Map<String, Value>,
-    ) -> Result<Value, ClientError> {
-        let given = parameters.iter().filter(|(_, value)| !value.is_null());
-        let pairs = given.map(|(name, it)| (name, it.as_str().map_or(it.to_string(), Into::into)));
-        let mut url = reqwest::Url::parse_with_params("http://daemon", pairs)
-            .map_err(|error| ClientError::Failed(error.to_string()))?;
-        if let Ok(mut path) = url.path_segments_mut() {
-            path.extend(official.into_iter().flat_map(|id| ["officials", id]));
-            path.extend(["audit", query.name]);
-        }
-        self.get(&format!("{}?{}", url.path(), url.query().unwrap_or_default())).await
-    }
 }

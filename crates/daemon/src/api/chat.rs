@@ -67,7 +67,7 @@ struct Keyed {
 }
 
 pub fn keyed_id(official: &str, key: &str) -> SessionId {
-    crate::naming::session_named(&format!("message {official} {key}"))
+    SessionId::named(&format!("message {official} {key}"))
 }
 
 async fn say(

@@ -14,7 +14,6 @@ use sqlx::{PgPool, types::Json};
 use tokio::sync::broadcast;
 
 use super::{OPERATOR, Platforms, Thread, Wait, notices};
-use crate::naming::session_named;
 
 /// The call under which a session tells a channel, once, that its answers are elsewhere.
 const POINTER: u32 = u32::MAX - 1;
@@ -96,7 +95,7 @@ impl Outbox {
         to: BTreeMap<String, String>,
         card: &Card,
     ) -> anyhow::Result<()> {
-        self.post(&session_named(name), 0, to, card, None).await
+        self.post(&SessionId::named(name), 0, to, card, None).await
     }
 
     /// Sends what [`Self::post_once`] could not deliver to those who now have an account.
@@ -108,7 +107,7 @@ impl Outbox {
              WHERE session = $1 AND recipient = official AND NOT delivered
                AND (posts.platform IS NULL OR failure IS NOT NULL)",
         )
-        .bind(session_named(name).as_str())
+        .bind(SessionId::named(name).as_str())
         .execute(&self.pool)
         .await?;
         self.bell.ring();
@@ -134,7 +133,7 @@ impl Outbox {
     }
 
     pub(super) async fn post_at(&self, name: &str, to: Address, card: &Card) -> anyhow::Result<()> {
-        self.insert(&session_named(name), 0, &[to], card, false).await
+        self.insert(&SessionId::named(name), 0, &[to], card, false).await
     }
 
     /// The terminal cannot redraw a card, so what replaces one is not kept for it.

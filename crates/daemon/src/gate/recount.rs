@@ -43,7 +43,7 @@ async fn count(services: &Services, step: &AnchoredStep) -> anyhow::Result<()> {
     };
     // Lost evidence puts its project on hold, and must not keep the others from working.
     let then = match read.await {
-        Err(error) if crate::outage::is_outage(&error) => return Err(error),
+        Err(error) if crate::sessions::outage::is_outage(&error) => return Err(error),
         read => read.unwrap_or_else(|_| services.rules.local().folder.mandates.clone()),
     };
     let (rulebook, day) =

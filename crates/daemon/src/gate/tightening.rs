@@ -9,6 +9,7 @@ use govexe_core::{
     attestation::Attestation,
     catalogue::{Denial, Objection},
     model::Disclosure,
+    record::ByName,
     sharing::Sharing,
 };
 use serde::Deserialize;
@@ -39,8 +40,7 @@ impl Gate<'_> {
         let step = policy.step(&self.record.kind, self.record.to);
         let checks = step.iter().flat_map(|it| &it.checks).filter_map(|it| policy.checks.get(it));
         let today = self.services.rules.today();
-        let days = (self.record.items.iter())
-            .map(|item| item.get("date").and_then(|it| it.value.as_date()).unwrap_or(today));
+        let days = (self.record.items.iter()).map(|item| item.date("date").unwrap_or(today));
         let differs = |name: &&Field| {
             days.clone()
                 .any(|day| then.figure(name.as_str(), day) != now.figure(name.as_str(), day))

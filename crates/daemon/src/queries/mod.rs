@@ -15,7 +15,7 @@ use govexe_core::{
     attestation::Attestation,
     catalogue::Tool,
     evidence::Manifest,
-    record::{Facts, Value},
+    record::{ByName, Facts},
     rules::Rulebook,
 };
 use govexe_store::EvidenceError;
@@ -153,14 +153,10 @@ pub(crate) fn sees_private(
     !local.broken && roles.iter().any(sees)
 }
 
-fn value<'a>(facts: &'a Facts, name: &str) -> Option<&'a Value> {
-    facts.get(name).map(|fact| &fact.value)
-}
-
 fn items(step: &AnchoredStep) -> impl Iterator<Item = &Facts> {
     step.record.iter().flat_map(|record| &record.items)
 }
 
 fn act_date(step: &AnchoredStep) -> Option<Date> {
-    items(step).filter_map(|facts| value(facts, "date")?.as_date()).max()
+    items(step).filter_map(|facts| facts.date("date")).max()
 }

@@ -5,13 +5,14 @@ use govexe_cardano::{Content, Transaction};
 use govexe_config::Mandates;
 use govexe_core::{
     TxHash,
+    record::ByName,
     rules::{Place, Registry},
 };
 use govexe_tools::audit::{
     Authority, Cite, ListProjects, ListSigners, ListSteps, Listed, Page, Signer, StepSummary, Term,
 };
 
-use super::{Inquiry, Query, act_date, items, value};
+use super::{Inquiry, Query, act_date, items};
 use crate::{
     Services,
     records::{AnchoredStep, Placed, Scope, Tally},
@@ -47,7 +48,7 @@ fn summary(inquiry: &Inquiry<'_>, cite: Cite, step: &AnchoredStep) -> anyhow::Re
     Ok(StepSummary {
         cite,
         action: step.state.action,
-        act: items(step).find_map(|it| value(it, "act_number")).map(|it| it.to_string()),
+        act: items(step).find_map(|it| it.value("act_number")).map(|it| it.to_string()),
         date: act_date(step),
         amounts: step.record.as_ref().map(|it| it.amounts()).unwrap_or_default(),
         signers: inquiry.names(&step.state.signers),

@@ -8,7 +8,7 @@ mod journals;
 use std::{collections::BTreeSet, net::SocketAddr, slice, sync::Arc, time::Duration};
 
 use futures::{StreamExt, TryStreamExt, stream};
-use govexe_core::{ProjectId, Text, text::printable};
+use govexe_core::{ProjectId, SessionId, Text, text::printable};
 use govexe_tools::chat::{Block, Card};
 use serde::Deserialize;
 use tokio::time::{Instant, sleep};
@@ -124,7 +124,7 @@ async fn alert(
     };
     let details = problems.iter().take(TOLD).map(|it| Text::verbatim(printable(it)));
     let blocks = [heading].into_iter().chain(details).map(Block::Line).collect();
-    let name = crate::naming::session_named(&format!("hold {project} {}", jiff::Timestamp::now()));
+    let name = SessionId::named(&format!("hold {project} {}", jiff::Timestamp::now()));
     // The operator may be who caused it. Rules that cannot be read must not lose the alert.
     let mut to = crate::alerts::recipients(services).await.unwrap_or_default();
     to.insert(OPERATOR.to_owned(), String::new());

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 use govexe_core::{
     ProjectId, ProjectState, Timestamp, TxHash,
     accounts::History,
-    record::{Annex, Check, Facts, Light, Record},
+    record::{Annex, ByName, Check, Facts, Light, Record},
 };
 use govexe_store::EvidenceStore;
 use sqlx::{PgPool, types::Text};
@@ -67,7 +67,7 @@ impl AnchoredStep {
     /// The numbers of the certificates that it names.
     pub fn certificates(&self) -> BTreeSet<i32> {
         let items = self.record.iter().flat_map(|record| &record.items);
-        items.filter_map(|facts| facts.get("certificate")?.value.as_number()).collect()
+        items.filter_map(|facts| facts.number("certificate")).collect()
     }
 
     fn items(&self) -> Vec<Facts> {
@@ -81,7 +81,7 @@ pub(crate) fn title_of(items: &[Facts]) -> Option<String> {
 }
 
 fn tender_of(record: &Record) -> Option<&str> {
-    record.items.iter().find_map(|facts| facts.get("tender")?.value.as_text())
+    record.items.iter().find_map(|facts| facts.text("tender"))
 }
 
 /// A project's steps, oldest first, with those of the projects that it carries on from.

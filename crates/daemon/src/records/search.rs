@@ -1,7 +1,9 @@
 //! Finding projects by their names and numbers, and invoices wherever they were paid.
 
 use govexe_core::{
-    EvidenceHash, ProjectId, ProjectState, SessionId, accounts::serial_key, record::Facts,
+    EvidenceHash, ProjectId, ProjectState, SessionId,
+    accounts::serial_key,
+    record::{ByName, Facts},
     text::fold,
 };
 use govexe_tools::audit::{FindInvoice, Found, MAX_ROWS, Summary};
@@ -29,7 +31,7 @@ pub(super) struct PaidInvoice {
 }
 
 pub(super) fn keys(facts: &Facts) -> Vec<Key> {
-    let text = |name: &&str| facts.get(*name)?.value.as_text();
+    let text = |name: &&str| facts.text(name);
     let titles = WORDS
         .iter()
         .filter_map(text)
@@ -40,11 +42,10 @@ pub(super) fn keys(facts: &Facts) -> Vec<Key> {
 }
 
 pub(super) fn paid_invoice(facts: &Facts) -> Option<PaidInvoice> {
-    let text = |name| facts.get(name)?.value.as_text();
     Some(PaidInvoice {
-        supplier: code(text("supplier_tax_id")?),
-        invoice: serial_key(text("invoice")?),
-        contract: text("contract")?.to_owned(),
+        supplier: code(facts.text("supplier_tax_id")?),
+        invoice: serial_key(facts.text("invoice")?),
+        contract: facts.text("contract")?.to_owned(),
     })
 }
 

@@ -1,6 +1,10 @@
 //! `audit.query`: read-only questions about anchored records.
 
-use govexe_core::{ProjectId, record::Effect, rules::HANDOVER};
+use govexe_core::{
+    ProjectId,
+    record::{ByName, Effect},
+    rules::HANDOVER,
+};
 use govexe_tools::audit::{
     Books, FindInvoice, FindItems, FindProjects, Found, FoundItem, MAX_ROWS, ReadBooks,
 };
@@ -32,18 +36,12 @@ pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<
     let Anchored { steps, history } = whole(call.services, &input.project).await?;
     let found = history.items().iter().filter_map(|item| {
         let (step, _) = (1..).zip(&steps).find(|(_, step)| step.tx == item.at.tx)?;
-        let value = |name| item.facts.get(name).map(|fact| &fact.value);
         let fits = item.effect != Effect::Correction
             && input.step.is_none_or(|wanted| wanted == step)
             && (input.step.is_some() || item.effect == Effect::Certificate)
             && input.item.is_none_or(|wanted| wanted == item.at.item)
-            && input
-                .contract
-                .as_deref()
-                .is_none_or(|it| value("contract").and_then(|it| it.as_text()) == Some(it))
-            && input
-                .certificate
-                .is_none_or(|it| value("certificate").and_then(|it| it.as_number()) == Some(it));
+            && input.contract.as_deref().is_none_or(|it| item.facts.text("contract") == Some(it))
+            && input.certificate.is_none_or(|it| item.facts.number("certificate") == Some(it));
         fits.then(|| FoundItem { step, item: item.clone() })
     });
     Ok(found.take(MAX_ROWS).collect())

@@ -1,13 +1,12 @@
 //! `audit.query.flags`, and the keeping of each flag that is raised.
 
-use govexe_core::Role;
+use govexe_core::{Role, SessionId};
 use govexe_tools::{
     audit::{ListFlags, MAX_ROWS, Page, RaisedFlag},
     chat::Card,
 };
 
 use super::Call;
-use crate::naming::session_named;
 
 /// A flag is about the project to which its session is bound.
 pub async fn keep(call: &Call<'_>, name: &str, card: &Card) -> anyhow::Result<()> {
@@ -16,7 +15,7 @@ pub async fn keep(call: &Call<'_>, name: &str, card: &Card) -> anyhow::Result<()
         "INSERT INTO flags (posted_as, project, session, card) VALUES ($1, $2, $3, $4)
          ON CONFLICT DO NOTHING",
     )
-    .bind(session_named(name).to_string())
+    .bind(SessionId::named(name).to_string())
     .bind(project.as_str())
     .bind(call.session.id.as_str())
     .bind(serde_json::to_string(card)?)

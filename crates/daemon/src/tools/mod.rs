@@ -20,7 +20,7 @@ use govexe_sources::SourceError;
 use govexe_tools as catalogue;
 
 pub(crate) use self::{model::may_share, reader::signed};
-use crate::{Services, outage};
+use crate::{Services, sessions::outage};
 
 /// One call, as a tool sees it.
 struct Call<'a> {

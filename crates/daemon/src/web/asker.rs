@@ -87,8 +87,7 @@ impl<'a> Asker<'a> {
     }
 
     pub fn role_names(&self) -> Text {
-        let names = &self.local.folder.configuration.states.roles;
-        let name = |role| names.get(role).cloned().unwrap_or_else(|| Text::verbatim(role));
-        Text::join(self.roles.iter().map(name), ", ")
+        let states = &self.local.folder.configuration.states;
+        Text::join(self.roles.iter().map(|role| states.role(role)), ", ")
     }
 }

@@ -19,7 +19,7 @@ use super::{
     accesses::Deed,
     asker::Asker,
     passages::Readings,
-    sealed::{Bundle, kind_name, unless_gone, version},
+    sealed::{Bundle, unless_gone, version},
 };
 use crate::{gate, records::Provenance};
 
@@ -60,7 +60,7 @@ impl Serve for OpenDocument {
             (Vec::new(), BTreeSet::new(), Readings::default());
         for (index, step) in uses.iter().enumerate() {
             let rules = &services.rules.version(step.version).await?.configuration;
-            steps.push((kind_name(rules, &step.kind), step.number));
+            steps.push((rules.states.kind(&step.kind), step.number));
             if index + MOST_READ < uses.len() {
                 continue;
             }

@@ -1,9 +1,8 @@
 //! A step's stored documents, whether it is on chain or still a draft.
 
 use anyhow::Context;
-use govexe_config::Configuration;
 use govexe_core::{
-    EvidenceHash, Kind, Text,
+    EvidenceHash, Text,
     draft::Draft,
     evidence::{Manifest, Nature},
     record::{Annex, Record},
@@ -55,11 +54,7 @@ pub(super) async fn version(services: &Services, draft: &Draft) -> anyhow::Resul
     Ok(blank.context("the index lacks the draft's project")?.version)
 }
 
-pub(super) fn kind_name(rules: &Configuration, kind: &Kind) -> Text {
-    rules.states.kinds.get(kind).map_or_else(|| Text::verbatim(kind), |it| it.label.clone())
-}
-
 pub(super) async fn kind_of(services: &Services, draft: &Draft) -> anyhow::Result<Text> {
     let rules = services.rules.version(version(services, draft).await?).await?;
-    Ok(kind_name(&rules.configuration, &draft.transition.kind))
+    Ok(rules.configuration.states.kind(&draft.transition.kind))
 }

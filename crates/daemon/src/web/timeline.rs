@@ -13,7 +13,7 @@ use super::{
     AT_ONCE, Caller, Serve,
     accesses::Deed,
     asker::Asker,
-    sealed::{kind_name, kind_of, unless_gone},
+    sealed::{kind_of, unless_gone},
 };
 use crate::records::AnchoredStep;
 
@@ -81,7 +81,7 @@ impl Asker<'_> {
         };
         Ok(Step {
             number,
-            kind: kind_name(rules, &state.kind),
+            kind: rules.states.kind(&state.kind),
             stage: state.stage,
             time: *time,
             tx: *tx,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{Kind, Money, Stage, Text, accounts::Totals};
+use govexe_core::{Kind, Money, Stage, Text, accounts::Totals, record::ByName};
 
 use super::{Bar, Chart, Operations, deadlines};
 use crate::{
-    portfolio::{Decision, Portfolio, Work, text},
+    portfolio::{Decision, Portfolio, Work},
     tables,
 };
 
@@ -96,7 +96,7 @@ fn idle(portfolio: &Portfolio) -> Chart {
     let bars = portfolio.works.iter().filter(|it| it.is_live()).filter_map(|work| {
         let since = work.steps.iter().filter_map(|it| it.date).max()?;
         let label =
-            format!("{} · {}", work.state().id, text(&work.facts, "title").unwrap_or_default());
+            format!("{} · {}", work.state().id, work.facts.text("title").unwrap_or_default());
         Some(Bar::measure(Text::verbatim(label), (today - since.day_number()) as f64, 0))
     });
     let title =

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{Action, Amount, Date, Status, Text, record::Effect};
+use govexe_core::{
+    Action, Amount, Date, Status, Text,
+    record::{ByName, Effect},
+};
 
 use super::{Bar, Chart};
-use crate::portfolio::{Portfolio, Work, date, text, value};
+use crate::portfolio::{Portfolio, Work};
 
 pub(super) fn missed(portfolio: &Portfolio) -> Chart {
     let (deadlines, today) =
@@ -61,8 +64,8 @@ pub(super) fn missed(portfolio: &Portfolio) -> Chart {
 fn last_payments(work: &Work) -> BTreeMap<(&str, i32), Date> {
     let payments = work.history.items().iter().filter(|item| item.effect == Effect::Payment);
     let dated = payments.filter_map(|item| {
-        let certificate = value(&item.facts, "certificate")?.as_number()?;
-        Some(((text(&item.facts, "contract")?, certificate), date(&item.facts)?))
+        let certificate = item.facts.number("certificate")?;
+        Some(((item.facts.text("contract")?, certificate), item.facts.date("date")?))
     });
     let mut dated = Vec::from_iter(dated);
     dated.sort_by_key(|(_, paid)| *paid);

@@ -8,13 +8,13 @@ use std::{cell::RefCell, io::Write};
 use govexe_core::{
     Date, Money,
     accounts::{Account, AnchoredItem},
-    record::{Effect, Facts},
+    record::{ByName, Effect, Facts},
 };
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
 pub use self::{oc4ids::oc4ids, ocds::ocds};
-use crate::portfolio::{Portfolio, Work, date, text, value};
+use crate::portfolio::{Portfolio, Work};
 
 pub struct Publication {
     /// Where the file will be published.
@@ -85,7 +85,7 @@ impl Portfolio {
         let transaction = |item: &AnchoredItem| {
             json!({
                 "id": item_id(item),
-                "date": self.instant(date(&item.facts)),
+                "date": self.instant(item.facts.date("date")),
                 "value": money_of(&item.facts, "amount"),
                 "payee": contract.supplier(),
             })
@@ -100,14 +100,14 @@ impl Work {
         let mut processes = vec![Process::default()];
         let mut contracts = std::collections::BTreeMap::new();
         for item in self.history.items() {
-            let tender = text(&item.facts, "tender");
+            let tender = item.facts.text("tender");
             let known = processes.iter().position(|it| tender.is_some() && it.tender() == tender);
             if tender.is_some() && known.is_none() {
                 processes.retain(|it| it.call.is_some() || !it.contracts.is_empty());
                 processes.push(Process { call: Some(&item.facts), contracts: Vec::new() });
             }
             let named =
-                text(&item.facts, "contract").and_then(|it| self.accounts.0.get_key_value(it));
+                item.facts.text("contract").and_then(|it| self.accounts.0.get_key_value(it));
             let Some((number, account)) = named else { continue };
             let own = known.unwrap_or(processes.len() - 1);
             let (process, contract) = *contracts.entry(number).or_insert_with(|| {
@@ -128,7 +128,7 @@ impl Work {
 
 impl Process<'_> {
     fn tender(&self) -> Option<&str> {
-        text(self.call?, "tender")
+        self.call?.text("tender")
     }
 
     fn suppliers(&self) -> Vec<Value> {
@@ -143,7 +143,7 @@ impl Contract<'_> {
 
     /// Known only where personal data was asked for.
     fn supplier(&self) -> Option<Value> {
-        let (name, tax_id) = (text(self.award, "supplier"), text(self.award, "supplier_tax_id"));
+        let (name, tax_id) = (self.award.text("supplier"), self.award.text("supplier_tax_id"));
         Some(json!({ "id": tax_id.or(name)?, "name": name }))
     }
 
@@ -173,7 +173,7 @@ fn money(Money { amount, currency }: Money) -> Value {
 }
 
 fn money_of(facts: &Facts, name: &str) -> Option<Value> {
-    value(facts, name)?.as_money().map(money)
+    facts.money(name).map(money)
 }
 
 /// Leaves out what is unknown: in these standards a null erases an earlier value.

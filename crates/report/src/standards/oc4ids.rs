@@ -2,11 +2,14 @@
 
 use std::io::Write;
 
-use govexe_core::{Money, Stage, Status, record::Effect};
+use govexe_core::{
+    Money, Stage, Status,
+    record::{ByName, Effect},
+};
 use serde_json::{Value, json};
 
 use super::{Contract, Process, Publication, item_id, money, money_of, parties};
-use crate::portfolio::{Portfolio, Work, date, text, value};
+use crate::portfolio::{Portfolio, Work};
 
 pub fn oc4ids(
     out: impl Write,
@@ -42,7 +45,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
         "id": format!("{}-{}", publication.prefix, work.first().state.id),
         "updated": portfolio.updated(work),
         "language": portfolio.configuration.service.language,
-        "title": text(&work.facts, "title"),
+        "title": work.facts.text("title"),
         "status": status,
         "budget": { "amount": money_of(&work.facts, "budget") },
         "parties": parties(processes.iter().flat_map(Process::suppliers)),
@@ -54,7 +57,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
 fn summary(portfolio: &Portfolio, work: &Work, process: &Process, ocid: &str) -> Value {
     let contracts = &process.contracts;
     let is_live = work.is_live();
-    let is_latest = process.tender() == text(&work.facts, "tender");
+    let is_latest = process.tender() == work.facts.text("tender");
     let status = if contracts.iter().any(|it| it.account.is_open()) && is_live {
         "active"
     } else if contracts.is_empty() && is_live && is_latest {
@@ -62,7 +65,7 @@ fn summary(portfolio: &Portfolio, work: &Work, process: &Process, ocid: &str) ->
     } else {
         "closed"
     };
-    let awarded = contracts.iter().filter_map(|it| value(it.award, "amount")?.as_money());
+    let awarded = contracts.iter().filter_map(|it| it.award.money("amount"));
     json!({
         "ocid": ocid,
         "externalReference": process.tender(),
@@ -80,12 +83,12 @@ fn summary(portfolio: &Portfolio, work: &Work, process: &Process, ocid: &str) ->
 fn modifications(portfolio: &Portfolio, contract: &Contract) -> Vec<Value> {
     let changes = contract.with(&[Effect::Amendment, Effect::Redetermination, Effect::Extension]);
     let changes = changes.map(|item| {
-        let size = value(&item.facts, "amount").or(value(&item.facts, "days"));
+        let size = item.facts.value("amount").or(item.facts.value("days"));
         let kind = portfolio.kind(&item.kind);
         let kind = kind.get(portfolio.configuration.service.language);
         json!({
             "id": item_id(item),
-            "date": portfolio.instant(date(&item.facts)),
+            "date": portfolio.instant(item.facts.date("date")),
             "type": match item.effect {
                 Effect::Amendment => "scope",
                 Effect::Extension => "duration",

@@ -2,11 +2,15 @@
 
 use std::io::Write;
 
-use govexe_core::{Status, accounts::AnchoredItem, record::Effect};
+use govexe_core::{
+    Status,
+    accounts::AnchoredItem,
+    record::{ByName, Effect},
+};
 use serde_json::{Value, json};
 
 use super::{Contract, Process, Publication, item_id, money, money_of, parties};
-use crate::portfolio::{Portfolio, Work, date, text};
+use crate::portfolio::{Portfolio, Work};
 
 pub fn ocds(
     out: impl Write,
@@ -22,11 +26,11 @@ pub fn ocds(
 }
 
 fn release(portfolio: &Portfolio, work: &Work, process: &Process, ocid: String) -> Value {
-    let (title, is_awarded) = (text(&work.facts, "title"), !process.contracts.is_empty());
+    let (title, is_awarded) = (work.facts.text("title"), !process.contracts.is_empty());
     let status = match work.state().status {
         _ if is_awarded => Some("complete"),
         Status::Annulled => Some("cancelled"),
-        Status::Active if process.tender() == text(&work.facts, "tender") => Some("active"),
+        Status::Active if process.tender() == work.facts.text("tender") => Some("active"),
         _ => None,
     };
     let tender = process.call.map(|call| {
@@ -78,12 +82,12 @@ fn contract(portfolio: &Portfolio, contract: &Contract) -> Value {
         let language = portfolio.configuration.service.language;
         json!({
             "id": item_id(item),
-            "date": portfolio.instant(date(&item.facts)),
+            "date": portfolio.instant(item.facts.date("date")),
             "description": portfolio.kind(&item.kind).get(language),
         })
     };
     // An imported contract's date is that of its import.
-    let signed = contract.with(&[Effect::Award]).next().and_then(|it| date(&it.facts));
+    let signed = contract.with(&[Effect::Award]).next().and_then(|it| it.facts.date("date"));
     json!({
         "id": contract.number,
         "awardID": contract.number,

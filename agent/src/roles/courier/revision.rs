@@ -5,13 +5,13 @@
 use govexe_core::{
     Field, Text,
     draft::Draft,
-    record::{Effect, Value},
+    record::{ByName, Effect, Value},
 };
 
-use super::dossier::Dossier;
 use crate::{
     conversation::{Answer, Conversation},
     language::{self, Intent},
+    roles::dossier::Dossier,
 };
 
 pub enum Revision {

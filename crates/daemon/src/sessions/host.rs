@@ -14,7 +14,8 @@ use govexe_harness::{
     gate::{Mandate, Standing},
 };
 
-use crate::{Services, handoff, tools};
+use super::handoff;
+use crate::{Services, tools};
 
 pub(crate) struct Tools(pub Arc<Services>);
 
@@ -51,7 +52,7 @@ impl Host for Tools {
     }
 
     async fn ready(&self) -> anyhow::Result<()> {
-        crate::outage::index_is_level(&self.0).await
+        super::outage::index_is_level(&self.0).await
     }
 
     async fn call(&self, invocation: Invocation) -> anyhow::Result<Result<Reply, Failure>> {

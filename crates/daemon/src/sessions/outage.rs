@@ -9,7 +9,8 @@ use govexe_harness::HarnessError;
 use govexe_indexer::IndexError;
 use govexe_store::EvidenceError;
 
-use crate::{Services, relay};
+use super::relay;
+use crate::Services;
 
 /// How long a session waits for an index that is behind, before it stops.
 const PATIENCE: Duration = Duration::from_secs(5);

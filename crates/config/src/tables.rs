@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 
 use govexe_core::{Date, Field, Money, record::Value};
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+use serde::{Deserialize, Serialize};
+
+use crate::day::day;
 
 /// Figures that the law changes from time to time, by name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -45,28 +47,4 @@ impl Tables {
             })
         })
     }
-}
-
-/// TOML has dates of its own, and people write them with quotes or without.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a date such as 2026-12-31")]
-enum Written {
-    Quoted(String),
-    Bare(toml::value::Datetime),
-}
-
-pub(crate) fn day<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Date, D::Error> {
-    let text = match Written::deserialize(deserializer)? {
-        Written::Quoted(text) => text,
-        Written::Bare(date) => date.to_string(),
-    };
-    text.parse().map_err(D::Error::custom)
-}
-
-pub(crate) fn some_day<'de, D: Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Option<Date>, D::Error> {
-    #[derive(Deserialize)]
-    struct Day(#[serde(deserialize_with = "day")] Date);
-    Ok(Option::<Day>::deserialize(deserializer)?.map(|day| day.0))
 }

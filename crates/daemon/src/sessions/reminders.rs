@@ -4,12 +4,14 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use govexe_config::Deadlines;
 use govexe_core::{
-    Amount, Date, Money, ProjectId, ProjectState, Status, TxHash, accounts::History,
+    Amount, Date, Money, ProjectId, ProjectState, SessionId, Status, TxHash, accounts::History,
+    record::ByName,
 };
 use govexe_indexer::Project;
 use govexe_tools::chat::{Due, Reminder, Signal};
 
-use crate::{Services, chat::OPERATOR, naming::session_named, relay};
+use super::relay;
+use crate::{Services, chat::OPERATOR};
 
 /// The step and the day as of which each project's reminders have been sent.
 type Looked = BTreeMap<ProjectId, (TxHash, Date)>;
@@ -44,10 +46,10 @@ async fn send(services: &Services, state: &ProjectState, today: Date) -> anyhow:
     let rules = services.rules.version(state.version).await?;
     let deadlines = &rules.configuration.service.deadlines;
     let history = services.records.of(&state.id).await?.history;
-    let title = history.facts().get("title").map(|it| it.value.to_string()).unwrap_or_default();
+    let title = history.facts().text("title").map(str::to_owned).unwrap_or_default();
     for (subject, about) in due(&history, state.status, deadlines, today) {
         // The subject names the session, and a session takes its trigger once.
-        let session = session_named(&format!("{} {subject}", state.id));
+        let session = SessionId::named(&format!("{} {subject}", state.id));
         let (project, title, to) = (state.id.clone(), title.clone(), deadlines.remind.clone());
         let reminder = Signal::Reminder(Reminder { project, title, to, about });
         relay::signal(services, &session, subject, &reminder, Some(OPERATOR.to_owned())).await?;
@@ -85,7 +87,7 @@ fn due(
     }
     let suspension = history.items().last().filter(|_| status == Status::Suspended);
     if let Some(suspension) = suspension
-        && let Some(since) = suspension.facts.get("date").and_then(|it| it.value.as_date())
+        && let Some(since) = suspension.facts.date("date")
         && since.plus_days(deadlines.suspension_days.into()) < today
     {
         due.push((format!("suspension {}", suspension.at.tx), Due::Suspension { since }));

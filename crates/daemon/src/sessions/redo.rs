@@ -11,7 +11,7 @@ use govexe_tools::{
 };
 use sqlx::types::{Json, Text};
 
-use crate::{Services, chat, naming::session_named};
+use crate::{Services, chat};
 
 const BY: &str = "GOV.EXE";
 const REASON: &str = "el comité retiró el agente que lo preparó, y se prepara de nuevo / \
@@ -39,7 +39,7 @@ pub(crate) async fn drafts_of_withdrawn_agents(services: &Services) -> anyhow::R
             Err(DeskError::NoDraft | DeskError::AlreadySubmitted) => continue,
             outcome => outcome?,
         }
-        let new = session_named(old.as_str());
+        let new = SessionId::named(old.as_str());
         for (index, mut message) in request(&recorded.steps)?.into_iter().enumerate() {
             if index == 0 {
                 message.id = new.clone();

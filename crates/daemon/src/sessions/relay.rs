@@ -20,7 +20,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{Services, redo};
+use super::redo;
+use crate::Services;
 
 /// The most sessions that are being given notices, or timers.
 const AT_ONCE: usize = 128;

@@ -46,7 +46,7 @@ const CHOICES: [(&str, &str); 17] = [
     ("annulled", "which projects are annulled"),
 ];
 const COPIED: [&str; 5] = ["project", "certificate", "step", "percent", "as_of"];
-const MAX_CHARACTERS: usize = 2_000;
+const MAX_BYTES: usize = 2_000;
 const MAX_TOKENS: u32 = 300;
 
 #[derive(Default, Deserialize)]
@@ -68,7 +68,7 @@ pub async fn reconsider(talk: &Conversation, request: &mut Answer) -> Result<Vec
     let in_doubt = matches!(utterance.intent, Intent::Unclear | Intent::About { .. })
         && utterance.advice.is_empty()
         && !utterance.names_several
-        && (1..=MAX_CHARACTERS).contains(&message.text.trim().len());
+        && (1..=MAX_BYTES).contains(&message.text.trim().len());
     if !(in_doubt && talk.service.converses) {
         return Ok(Vec::new());
     }

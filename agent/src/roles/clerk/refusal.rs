@@ -1,21 +1,19 @@
 //! Sending a draft back, which always takes a reason.
 
-use govexe_core::catalogue::AgentRole;
 use govexe_tools::{
     audit::{ListDrafts, PendingDraft},
     chat::Block,
     drafts::{Refusal, Refuse},
 };
 
-use super::naming;
+use super::ROLE;
 use crate::{
     cards,
     conversation::{Conversation, Sought, Topic},
     halt::Halt,
     language::Utterance,
+    roles::naming,
 };
-
-const ROLE: AgentRole = AgentRole::Clerk;
 
 pub async fn refuse(talk: &Conversation, utterance: &Utterance) -> Result<Vec<Block>, Halt> {
     let PendingDraft { project, session, kind, .. } = meant(talk, utterance).await?;

@@ -4,10 +4,13 @@ use govexe_config::{Scope, sheets};
 use govexe_core::{
     Amount, Currency, Money,
     accounts::{Account, Accounts, Totals, serial_key},
-    record::{Facts, Value},
+    record::{ByName, Facts, Value},
 };
 
-use super::{dossier::Dossier, items::Item, reader::Lookup};
+use crate::roles::{
+    dossier::{Dossier, Item},
+    reader::Lookup,
+};
 
 /// The item, its sources, the project's facts and the rules in force on the act's date.
 pub fn of_item(dossier: &Dossier, item: &Item) -> Scope {
@@ -24,7 +27,7 @@ pub fn of_item(dossier: &Dossier, item: &Item) -> Scope {
             class => scope.set_document(class, &sheet.facts),
         }
     }
-    let day = item.value("date").and_then(Value::as_date).unwrap_or(rules.today);
+    let day = item.date("date").unwrap_or(rules.today);
     rules.tables.on(day).for_each(|(name, value)| scope.set("tables", name.as_str(), value));
     for (name, days) in [
         ("payment_days", rules.deadlines.payment_days),
@@ -65,18 +68,17 @@ pub fn add_account(scope: &mut Scope, group: &str, account: &Account) {
 
 /// What the account already holds of the certificate, invoice and order that some facts name.
 pub fn add_papers(scope: &mut Scope, account: &Account, facts: &Facts) {
-    let value = |name: &str| facts.get(name).map(|fact| &fact.value);
     let money = |amount| Value::Money(Money { amount, currency: account.currency });
-    if let Some(number) = value("certificate").and_then(Value::as_number) {
+    if let Some(number) = facts.number("certificate") {
         let certificate = account.certificate(number);
         scope.flag("certificate", "issued", certificate.is_some());
         certificate
             .into_iter()
             .for_each(|it| scope.set("certificate", "balance", money(it.balance)));
     }
-    if let Some(number) = value("invoice").and_then(Value::as_text) {
+    if let Some(number) = facts.text("invoice") {
         let known = account.invoices.get(&serial_key(number));
-        let stated = value("invoice_amount").or(value("amount")).cloned();
+        let stated = facts.value("invoice_amount").or(facts.value("amount")).cloned();
         known
             .map(|it| money(it.amount))
             .or(stated)
@@ -84,7 +86,7 @@ pub fn add_papers(scope: &mut Scope, account: &Account, facts: &Facts) {
             .for_each(|it| scope.set("invoice", "amount", it));
         scope.set("invoice", "paid", money(known.map_or(Amount::ZERO, |it| it.paid)));
     }
-    if let Some(number) = value("order").and_then(Value::as_text) {
+    if let Some(number) = facts.text("order") {
         scope.flag("order", "used", account.orders.contains(&serial_key(number)));
     }
 }

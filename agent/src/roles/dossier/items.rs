@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use govexe_config::{FieldSpec, sheets};
 use govexe_core::{
     Field, Text,
-    record::{Fact, Facts, Source, Value, ValueType},
+    record::{ByName, Fact, Facts, Source, Value, ValueType},
 };
 use govexe_tools::rules::Preconditions;
 
-use super::reader::Sheet;
+use crate::roles::reader::Sheet;
 
 #[derive(Debug, Clone, Default)]
 pub struct Item {
@@ -23,17 +23,9 @@ pub struct Item {
     pub settled: Vec<(Field, Source, Source)>,
 }
 
-impl Item {
-    pub fn value(&self, name: &str) -> Option<&Value> {
-        self.facts.get(name).map(|fact| &fact.value)
-    }
-
-    pub fn text(&self, name: &str) -> Option<&str> {
-        self.value(name)?.as_text()
-    }
-
-    pub fn number(&self, name: &str) -> Option<i32> {
-        self.value(name)?.as_number()
+impl ByName for Item {
+    fn value(&self, name: &str) -> Option<&Value> {
+        self.facts.value(name)
     }
 }
 
