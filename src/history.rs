@@ -14,6 +14,9 @@ use secrecy::SecretString;
 
 use crate::data::USUAL_FOLDER;
 
+/// Besides one for each core, since some are always waiting for a file of the store.
+const WAITING_THREADS: usize = 4;
+
 #[derive(clap::Args)]
 pub struct Origin {
     /// An operator's data folder, which has the deployment file and the evidence.
@@ -79,6 +82,10 @@ impl Outside {
 
 impl Origin {
     pub async fn open(&self) -> anyhow::Result<Live> {
+        // It fails only if the threads are there already.
+        let threads = std::thread::available_parallelism().map_or(1, usize::from) + WAITING_THREADS;
+        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
+
         let usual = self.deployment.is_none().then(|| USUAL_FOLDER.into());
         let home = self.data.clone().or(usual).map(Home::new);
         if self.data.is_none() && home.as_ref().is_some_and(|home| !home.root().exists()) {

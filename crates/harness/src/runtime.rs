@@ -5,7 +5,8 @@ use govexe_core::{
     journal::{End, EventKind},
 };
 use wasmtime::{
-    Cache, CacheConfig, Config, Engine, Store, StoreLimits, StoreLimitsBuilder, Trap,
+    Cache, CacheConfig, Config, Enabled, Engine, InstanceAllocationStrategy,
+    PoolingAllocationConfig, Store, StoreLimits, StoreLimitsBuilder, Trap,
     component::{Component, Linker},
 };
 
@@ -17,6 +18,9 @@ mod bindings {
 }
 
 pub(crate) use wit::{Call, Step as Output};
+
+const TABLES: u32 = 4;
+const TABLE_ELEMENTS: usize = 100_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the agent component cannot run: {0:#}")]
@@ -42,8 +46,26 @@ pub(crate) struct Instance {
 
 impl Runtime {
     pub fn new() -> Result<Self, RuntimeError> {
+        Self::with(InstanceAllocationStrategy::OnDemand)
+    }
+
+    /// For a caller that never has more than so many instances: each takes over the memory of an
+    /// earlier one, wiped, which spares the kernel a tenth of a replay's time.
+    pub fn reusing(instances: u32) -> Result<Self, RuntimeError> {
+        let mut pool = PoolingAllocationConfig::new();
+        pool.total_memories(instances)
+            .total_tables(instances * TABLES)
+            .max_tables_per_module(TABLES)
+            .table_elements(TABLE_ELEMENTS)
+            .linear_memory_keep_resident(4 << 20)
+            .pagemap_scan(Enabled::Auto);
+        Self::with(pool.into())
+    }
+
+    fn with(allocation: InstanceAllocationStrategy) -> Result<Self, RuntimeError> {
         let mut config = Config::new();
         config
+            .allocation_strategy(allocation)
             .consume_fuel(true)
             .cranelift_nan_canonicalization(true)
             .relaxed_simd_deterministic(true)
@@ -71,8 +93,8 @@ impl Agent {
         let caps = StoreLimitsBuilder::new()
             .memory_size(limits.memory_mib << 20)
             .memories(1)
-            .table_elements(100_000)
-            .tables(4)
+            .table_elements(TABLE_ELEMENTS)
+            .tables(TABLES as usize)
             .trap_on_grow_failure(true);
         let mut store = Store::new(self.ready.engine(), caps.build());
         store.limiter(|caps| caps);

@@ -32,7 +32,9 @@ type Made<T> = OnceLock<Result<T, Stop>>;
 impl Runner {
     pub fn new(catalogue: Catalogue, limits: Limits) -> Result<Self, ReplayError> {
         let (agents, configurations) = (ByHash(Mutex::default()), ByHash(Mutex::default()));
-        Ok(Self { catalogue, limits, runtime: Runtime::new()?, agents, configurations })
+        // Each thread runs one session at a time, and so may the caller's.
+        let runtime = Runtime::reusing(rayon::current_num_threads() as u32 + 1)?;
+        Ok(Self { catalogue, limits, runtime, agents, configurations })
     }
 
     /// The component must make the same calls, and the gate the same rulings.
