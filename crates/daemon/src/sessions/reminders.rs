@@ -13,6 +13,9 @@ use govexe_tools::chat::{Due, Reminder, Signal};
 use super::relay;
 use crate::{Services, chat::OPERATOR};
 
+/// Nobody waits for a round, so it leaves the cores to those who do wait.
+const BETWEEN_PROJECTS: Duration = Duration::from_millis(25);
+
 /// The step and the day as of which each project's reminders have been sent.
 type Looked = BTreeMap<ProjectId, (TxHash, Date)>;
 
@@ -37,6 +40,7 @@ async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()
                 Ok(()) => drop(looked.insert(state.id, (tx, today))),
                 Err(error) => outcome = Err(error.context(state.id)),
             }
+            tokio::time::sleep(BETWEEN_PROJECTS).await;
         }
     }
     outcome

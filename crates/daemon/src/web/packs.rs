@@ -59,6 +59,6 @@ impl Serve for FetchPublicPack {
             let chunks = ReaderStream::with_capacity(File::from_std(zip), CHUNK_BYTES);
             Ok(Download::new(&format!("{project}.zip"), Body::from_stream(chunks)))
         };
-        tokio::task::spawn_blocking(write).await?
+        govexe_compute::run_aside(write).await?
     }
 }
