@@ -1,4 +1,4 @@
--- What lets a question over every project read only the projects on its page. All is derived.
+-- What lets a question over every project read only the steps on its page. All is derived.
 
 -- What a step's manifest and attestation say, so that no question has to open them.
 ALTER TABLE records ADD COLUMN notes text;
@@ -15,7 +15,9 @@ CREATE TABLE outlines (
     -- The title in lower case and without accents.
     folded   text,
     stage    text,
-    status   text
+    status   text,
+    -- The transactions of the projects that it carries on from. Its own steps are numbered after them.
+    inherited text[] NOT NULL DEFAULT '{}'
 );
 
 CREATE INDEX outlines_by_serial ON outlines (serial);
@@ -36,6 +38,8 @@ CREATE TABLE tallies (
     serial integer NOT NULL,
     name   text    NOT NULL,
     count  integer NOT NULL,
+    -- The number of the step that holds each row, so `count` is its length.
+    steps  integer[] NOT NULL,
     PRIMARY KEY (serial, name)
 );
 
@@ -57,6 +61,8 @@ CREATE TABLE balances (
     retained            numeric NOT NULL,
     advance_outstanding numeric NOT NULL,
     deducted            numeric NOT NULL,
+    -- In the balance that still stands: the steps that changed its scope, and their corrections.
+    amended_by          text[]  NOT NULL DEFAULT '{}',
     PRIMARY KEY (serial, contract, since)
 );
 
@@ -75,28 +81,37 @@ $$ SELECT jsonb_object_agg(key, value) FROM jsonb_each_text(to_jsonb($1)) $$;
 -- Writes what was worked out from a project's records as of `seen` changes, unless another process
 -- has written the same or later. It does not wait for the disk: what a crash loses is done again.
 CREATE FUNCTION write_outline(
-    id text, seen bigint, latest text, state jsonb, named text, plain text, counts jsonb, days jsonb
+    id text, seen bigint, latest text, state jsonb, named text, plain text, earlier text[],
+    tallied jsonb, days jsonb
 ) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     page integer;
 BEGIN
     PERFORM set_config('synchronous_commit', 'off', true);
     UPDATE outlines
-    SET (outlined, through, stage, status, title, folded)
-        = (seen, latest, state ->> 'stage', state ->> 'status', named, plain)
+    SET (outlined, through, stage, status, title, folded, inherited)
+        = (seen, latest, state ->> 'stage', state ->> 'status', named, plain, earlier)
     WHERE project = id AND outlined < seen
     RETURNING serial INTO page;
     IF NOT FOUND THEN
         RETURN;
     END IF;
 
-    DELETE FROM tallies WHERE serial = page AND NOT counts ? tallies.name;
-    INSERT INTO tallies SELECT page, key, value::integer FROM jsonb_each_text(counts)
-    ON CONFLICT ON CONSTRAINT tallies_pkey
-    DO UPDATE SET count = excluded.count WHERE tallies.count <> excluded.count;
+    DELETE FROM tallies WHERE serial = page AND NOT tallied ? tallies.name;
+    INSERT INTO tallies
+    SELECT page, key, jsonb_array_length(value), translate(value::text, '[]', '{}')::integer[]
+    FROM jsonb_each(tallied)
+    ON CONFLICT ON CONSTRAINT tallies_pkey DO UPDATE
+    SET (count, steps) = (excluded.count, excluded.steps) WHERE tallies.steps <> excluded.steps;
 
     DELETE FROM balances WHERE serial = page;
     INSERT INTO balances
     SELECT balance.* FROM jsonb_array_elements(days) AS day,
          jsonb_populate_record(NULL::balances, day || jsonb_build_object('serial', page)) AS balance;
+
+    -- The project that carries on from this one counts its steps too.
+    IF state ->> 'kind' = 'handover' THEN
+        UPDATE outlines SET changes = changes + 1
+        WHERE project IN (SELECT project FROM records WHERE continues = latest);
+    END IF;
 END $$;
