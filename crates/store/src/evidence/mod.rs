@@ -1,8 +1,8 @@
 //! The evidence store: write-once files in a folder or a bucket. Only erasure replaces one.
 
 mod bucket;
-mod copy;
 mod compression;
+mod copy;
 mod error;
 mod folder;
 mod settings;
