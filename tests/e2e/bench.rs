@@ -13,7 +13,7 @@ fn bench(arguments: &str) -> Value {
 fn the_index_and_the_files_are_timed() {
     let rates = bench("index --blocks 2");
     assert!(rates["oura"].as_u64() > Some(0) && rates["index"].as_u64() > Some(0), "{rates}");
-    assert_eq!(bench("files --megabytes 1 --pages 3").as_array().unwrap().len(), 2);
+    assert_eq!(bench("files --megabytes 1 --pages 3").as_array().unwrap().len(), 3);
 }
 
 #[test]
