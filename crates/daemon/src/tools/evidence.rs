@@ -78,10 +78,11 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
 /// The project's finished sessions that no anchored attestation pins yet.
 async fn unpinned(pool: &PgPool, project: &ProjectId) -> sqlx::Result<Vec<Pin>> {
     let rows: Vec<(Text<SessionId>, Text<Digest>, Text<Digest>)> = sqlx::query_as(
+        // `IS TRUE` and the offset keep it from being planned as a join, which would read every pin.
         "SELECT id, head, archive FROM sessions
-         WHERE project = $1 AND archive IS NOT NULL
-           AND NOT ARRAY(SELECT attestation FROM pins WHERE session = id)
-                   && ARRAY(SELECT state ->> 'attestation' FROM outputs WHERE token = $1)
+         WHERE project = $1 AND archive IS NOT NULL AND NOT EXISTS (
+             SELECT FROM pins WHERE session = id AND attestation IN (
+                 SELECT state ->> 'attestation' FROM outputs WHERE token = $1) IS TRUE OFFSET 0)
          ORDER BY started",
     )
     .bind(project.as_str())
