@@ -16,6 +16,11 @@ mod bindings {
 
 struct Agent;
 
+/// A session makes many small allocations, at which Rust's own allocator for WASM is slow.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 thread_local! {
     static SESSION: RefCell<Executor> = RefCell::new(Executor::new(clerk::attend));
 }

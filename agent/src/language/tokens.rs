@@ -186,10 +186,16 @@ pub fn find<'a>(
     let places =
         if likeness == Likeness::Near { tokens.len().min(NEAR_WORDS) } else { tokens.len() };
     let first = |(language, phrase): (Language, &str)| {
-        let phrase = if phrase.is_ascii() { phrase.to_ascii_lowercase() } else { fold(phrase) };
+        // Most phrases are passed over here, before the work of folding them.
+        let initial = match phrase.bytes().next()? {
+            letter @ ..0x80 => letter.to_ascii_lowercase(),
+            _ => fold(phrase).bytes().next()?,
+        };
+        let has_initial = |at: &usize| tokens[*at].plain.as_bytes().first() == Some(&initial);
+        let mut places = (0..places).filter(has_initial).peekable();
+        places.peek()?;
+        let phrase = fold(phrase);
         let words: Vec<_> = phrase.split_whitespace().collect();
-        let initial = phrase.as_bytes().first();
-        let mut places = (0..places).filter(|at| tokens[*at].plain.as_bytes().first() == initial);
         let (head, tail) = match words.iter().position(|word| *word == GAP) {
             Some(gap) => (&words[..gap], &words[gap + 1..]),
             None => (&words[..], &[][..]),

@@ -135,6 +135,9 @@ pub fn printable(text: &str) -> String {
 
 /// In lower case and without accents. Signs, such as those of currencies, stay as they are.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let plain = |c: char| deunicode::deunicode_char(c).filter(|_| c.is_alphabetic());
     let mut folded = String::with_capacity(text.len());
     for c in text.chars().filter(|c| !('\u{300}'..='\u{36f}').contains(c)) {

@@ -13,7 +13,8 @@ use govexe_core::{
 use jiff::SignedDuration;
 use serde::{Deserialize, Deserializer, de::Error as _};
 
-pub use self::recheck::{Catalogue, recheck};
+pub use self::recheck::Catalogue;
+pub(crate) use self::recheck::Recheck;
 use crate::{Limits, SessionInfo};
 
 /// The longest that a session may prepare and submit, which a replay holds every journal to.

@@ -6,7 +6,8 @@ use govexe_core::{
 };
 
 use crate::{
-    Agent, Limits, Step,
+    Agent, Limits, Payload, Step,
+    gate::{Catalogue, Recheck},
     runtime::{Event, Instance, Output},
 };
 
@@ -19,9 +20,17 @@ pub struct Divergence {
     pub cause: String,
 }
 
-/// Re-executes a session's steps.
-pub fn replay(agent: &Agent, steps: &[Step], limits: &Limits) -> Result<(), Divergence> {
-    restore(agent, steps, limits).map(drop)
+/// Re-executes a session's steps. The component must make the same calls, and the gate the same
+/// rulings.
+pub fn replay(
+    agent: &Agent,
+    steps: &[Step],
+    limits: &Limits,
+    catalogue: Catalogue,
+) -> Result<(), Divergence> {
+    let Some(first) = steps.first() else { return Ok(()) };
+    let mut gate = Recheck::new(&first.entry, catalogue);
+    run(agent, steps, limits, |entry, payload| gate.step(entry, payload)).map(drop)
 }
 
 /// The instance as the last step left it, and that step's hash.
@@ -29,6 +38,15 @@ pub(crate) fn restore(
     agent: &Agent,
     steps: &[Step],
     limits: &Limits,
+) -> Result<Option<(Instance, Digest)>, Divergence> {
+    run(agent, steps, limits, |_, _| Ok(()))
+}
+
+fn run<'a>(
+    agent: &Agent,
+    steps: &'a [Step],
+    limits: &Limits,
+    mut check: impl FnMut(&'a Entry, &Payload) -> Result<(), String>,
 ) -> Result<Option<(Instance, Digest)>, Divergence> {
     let Some(first) = steps.first() else { return Ok(None) };
     let (session, limits) = (&first.entry.session, &limits.for_replay());
@@ -41,13 +59,19 @@ pub(crate) fn restore(
         if ended || (&entry.session, entry.position, entry.previous) != (session, position, head) {
             return Err(at(position)("it does not follow from the step before".to_owned()));
         }
-        head = repeat(&mut instance, step, limits).map_err(at(position))?;
+        let payload = repeat(&mut instance, step, limits).map_err(at(position))?;
+        check(entry, &payload).map_err(at(position))?;
+        head = entry.hash().map_err(|error| at(position)(error.to_string()))?;
         ended = entry.end.is_some();
     }
     Ok(Some((instance, head)))
 }
 
-fn repeat(instance: &mut Instance, step: &Step, limits: &Limits) -> Result<Digest, String> {
+fn repeat<'a>(
+    instance: &mut Instance,
+    step: &'a Step,
+    limits: &Limits,
+) -> Result<Payload<'a>, String> {
     let entry = &step.entry;
     if Digest::of(step.payload.as_bytes()) != entry.payload {
         return Err(format!("its payload is not the one hashed, {}", entry.payload));
@@ -66,7 +90,7 @@ fn repeat(instance: &mut Instance, step: &Step, limits: &Limits) -> Result<Diges
             compare(&output, entry, &inputs)?;
         }
     }
-    entry.hash().map_err(|error| error.to_string())
+    Ok(payload)
 }
 
 fn compare(output: &Output, entry: &Entry, inputs: &[&str]) -> Result<(), String> {

@@ -14,6 +14,7 @@ use govexe_harness::{
 };
 use rayon::prelude::*;
 use sqlx::{PgPool, types::Text};
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
     Replay, ReplayError, Replayer,
@@ -43,6 +44,8 @@ const ROWS: &str = "
         FROM journal WHERE session = id) AS each_row
     WHERE hashes IS NOT NULL";
 
+type HashedRows = (Text<SessionId>, Text<Digest>);
+
 impl Run {
     /// Running it has shown that each entry holds the hashes of its payload and of the one before.
     pub fn of(entries: &[Entry], file: Digest) -> Result<Self, Stop> {
@@ -67,10 +70,16 @@ impl Replayer<'_> {
         project: Option<&ProjectId>,
     ) -> Result<Replay, ReplayError> {
         self.filed = filed(pool, project).await?;
-        let (mut replay, anchors, report) = self.by_line(history)?;
         let mut sessions = journal::sessions(pool, project).await?;
         sessions.retain(|session| self.wants(session));
-        let repeated = self.repeated(pool, &sessions, &anchors).await?;
+        // Postgres reads the rows while the journals run.
+        let finished = sessions.iter().filter(|it| self.filed.contains_key(*it));
+        let hashing = hash_rows(pool.clone(), finished.map(SessionId::to_string).collect());
+        let hashing = AbortOnDropHandle::new(tokio::spawn(hashing));
+        let (mut replay, anchors, report) = self.by_line(history)?;
+        let hashes =
+            hashing.await.map_err(|error| ReplayError::Unreadable(error.to_string()))??;
+        let repeated = self.repeated(hashes, &anchors);
 
         let (unknown, source) = (Anchor::default(), Source::new(self.objects, &report));
         let anchor = |session: &SessionId| anchors.0.get(session).unwrap_or(&unknown);
@@ -108,29 +117,13 @@ impl Replayer<'_> {
     }
 
     /// The sessions whose rows are a journal that has been run, each with its last entry's hash.
-    async fn repeated(
-        &self,
-        pool: &PgPool,
-        sessions: &[SessionId],
-        anchors: &Anchors,
-    ) -> sqlx::Result<BTreeMap<SessionId, Digest>> {
-        let run = |session: &SessionId| {
-            let run = anchors.0.get(session)?.run.as_ref();
-            run.filter(|run| self.filed.get(session) == Some(&run.file))
-        };
-        let ids =
-            Vec::from_iter(sessions.iter().filter(|it| run(it).is_some()).map(|it| it.as_str()));
-        let query = |ids| sqlx::query_as(ROWS).bind(ids).fetch_all(pool);
-        let found: Vec<(Text<SessionId>, Text<Digest>)> = stream::iter(ids.chunks(BATCH))
-            .map(query)
-            .buffered(QUERIES_AT_ONCE)
-            .try_concat()
-            .await?;
-        let same = found.into_iter().filter_map(|(Text(session), Text(rows))| {
-            let head = run(&session).filter(|run| run.rows == rows)?.head;
-            Some((session, head))
+    fn repeated(&self, hashes: Vec<HashedRows>, anchors: &Anchors) -> BTreeMap<SessionId, Digest> {
+        let same = hashes.into_iter().filter_map(|(Text(session), Text(rows))| {
+            let run = anchors.0.get(&session)?.run.as_ref()?;
+            let is_it = run.rows == rows && self.filed.get(&session) == Some(&run.file);
+            is_it.then_some((session, run.head))
         });
-        Ok(same.collect())
+        same.collect()
     }
 
     /// The rows must be the journal that was anchored, and the one that was filed.
@@ -160,6 +153,12 @@ impl Replayer<'_> {
         self.runner.run(steps, source)?;
         sending::check(steps, anchor.landed.as_ref())
     }
+}
+
+async fn hash_rows(pool: PgPool, sessions: Vec<String>) -> sqlx::Result<Vec<HashedRows>> {
+    let query = |ids| sqlx::query_as(ROWS).bind(ids).fetch_all(&pool);
+    let queries = Vec::from_iter(sessions.chunks(BATCH).map(query));
+    stream::iter(queries).buffered(QUERIES_AT_ONCE).try_concat().await
 }
 
 async fn filed(

@@ -8,10 +8,7 @@ use std::{
 
 use govexe_config::Configuration;
 use govexe_core::Digest;
-use govexe_harness::{
-    Agent, Limits, Runtime, Step,
-    gate::{self, Catalogue},
-};
+use govexe_harness::{Agent, Limits, Runtime, Step, gate::Catalogue};
 use rayon::ThreadPoolBuilder;
 
 use crate::{ReplayError, outcome::Stop, source::Source};
@@ -37,15 +34,14 @@ impl Runner {
         Ok(Self { catalogue, limits, runtime, agents, configurations })
     }
 
-    /// The component must make the same calls, and the gate the same rulings.
+    /// On the component that the journal names, if the committee approved it.
     pub fn run(&self, steps: &[Step], source: Source) -> Result<(), Stop> {
         let hash = steps.first().ok_or_else(|| Stop::differs("it has no entry"))?.entry.previous;
         if !source.report.components.contains(&hash) {
             return Err(Stop::Skipped(format!("the committee never approved component {hash}")));
         }
         let agent = self.agents.get(hash, || self.compile(source.object(hash)?.bytes()))?;
-        govexe_harness::replay(&agent, steps, &self.limits).map_err(Stop::differs)?;
-        gate::recheck(steps, self.catalogue).map_err(Stop::differs)
+        govexe_harness::replay(&agent, steps, &self.limits, self.catalogue).map_err(Stop::differs)
     }
 
     pub fn configuration(&self, hash: Digest, source: Source) -> Result<Arc<Configuration>, Stop> {

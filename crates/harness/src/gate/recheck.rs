@@ -11,45 +11,51 @@ use govexe_core::{
 };
 
 use super::{LONGEST_GRANT_DAYS, Mandate, Standing, admit};
-use crate::{Divergence, Limits, SessionInfo, Step};
+use crate::{Limits, Payload, SessionInfo};
 
 /// Each tool's access and roles, by its name.
 pub type Catalogue = fn(&str) -> Option<ToolSpec>;
 
-/// The first ruling that the gate could not have given, or that was not obeyed.
-pub fn recheck(steps: &[Step], catalogue: Catalogue) -> Result<(), Divergence> {
-    let Some(Step { entry: first, .. }) = steps.first() else { return Ok(()) };
-    let mut session = SessionInfo {
-        id: first.session.clone(),
-        component: first.previous,
-        principal: String::new(),
-        project: None,
-        started: first.at,
-    };
-    let mut open = BTreeMap::new();
-    for step @ Step { entry, .. } in steps {
-        let (id, position) = (&entry.session, entry.position);
-        let at = |cause| Divergence { session: id.clone(), position, cause };
-        let payload = step.payload().map_err(|error| at(error.to_string()))?;
+/// The gate, as one session's earlier steps have left it.
+pub(crate) struct Recheck<'a> {
+    catalogue: Catalogue,
+    session: SessionInfo,
+    open: BTreeMap<u32, &'a GatedCall>,
+}
+
+impl<'a> Recheck<'a> {
+    pub fn new(first: &Entry, catalogue: Catalogue) -> Self {
+        let session = SessionInfo {
+            id: first.session.clone(),
+            component: first.previous,
+            principal: String::new(),
+            project: None,
+            started: first.at,
+        };
+        Self { catalogue, session, open: BTreeMap::new() }
+    }
+
+    /// Fails on a ruling that the gate could not have given, or that was not obeyed.
+    pub fn step(&mut self, entry: &'a Entry, payload: &Payload) -> Result<(), String> {
+        let Self { catalogue, session, open } = self;
         if let Some(id) = entry.answers {
-            let call = open.remove(&id).ok_or_else(|| at(format!("call {id} awaits no answer")))?;
-            was_obeyed(call, entry, payload.event.get()).map_err(at)?;
+            let call = open.remove(&id).ok_or_else(|| format!("call {id} awaits no answer"))?;
+            was_obeyed(call, entry, payload.event.get())?;
         }
-        for (call, input) in entry.calls.iter().zip(payload.inputs) {
+        for (call, input) in entry.calls.iter().zip(&payload.inputs) {
             let (standing, limits) = as_claimed(&call.gate);
             let tool = catalogue(&call.tool).filter(|_| !cites(&call.gate, Denial::UnknownTool));
-            let due =
-                admit(&call.role, tool, input.get(), entry.at, &mut session, standing, &limits);
+            let due = admit(&call.role, tool, input.get(), entry.at, session, standing, &limits);
             if due != call.gate {
                 let (tool, role, recorded) = (&call.tool, &call.role, &call.gate);
-                return Err(at(format!(
+                return Err(format!(
                     "on {tool} by the {role} the gate rules {due}, and the journal says {recorded}"
-                )));
+                ));
             }
             open.insert(call.id, call);
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// A grant can be set shorter than the longest, so its end may come at any time.
@@ -126,7 +132,8 @@ mod tests {
             json!({ "salt": Salt::new(Default::default()), "event": {}, "inputs": inputs });
         let catalogue: Catalogue =
             |_| Some(ToolSpec { access: Access::Prepare, roles: &[AgentRole::Composer] });
-        recheck(&[Step { entry, payload: payload.to_string() }], catalogue).err().map(|it| it.cause)
+        let payload = payload.to_string();
+        Recheck::new(&entry, catalogue).step(&entry, &serde_json::from_str(&payload).unwrap()).err()
     }
 
     #[test]
