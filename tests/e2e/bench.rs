@@ -53,4 +53,18 @@ fn a_province_is_timed_and_its_answers_over_all_projects_are_those_of_each() {
         let of_each = Vec::from_iter(projects.iter().flat_map(|it| rows(&of(it), page)));
         assert_eq!((of_each.len(), &of_each), (count, &rows(query, page)), "{query}");
     }
+    for (text, wanted) in [
+        ("HOSP", "Hospital"),
+        ("ficticia r", "Ruta"),
+        ("1 escuela", "Escuela"),
+        ("900-0002-lpu24", "Escuela"),
+        ("obra fict", "ficticia"),
+        ("spital", "no title has this"),
+    ] {
+        let said = site.say("auditor", &format!("search {text}")).text;
+        for project in projects.iter().map(|it| &it["project"]) {
+            let [id, title] = ["id", "title"].map(|name| project[name].as_str().unwrap());
+            assert_eq!(said.contains(id), title.contains(wanted), "{text}, {id}: {said}");
+        }
+    }
 }

@@ -18,6 +18,3 @@ CREATE TABLE leader (
     single  boolean PRIMARY KEY DEFAULT true CHECK (single),
     replica integer NOT NULL
 );
-
--- For reading the chain in its order.
-CREATE INDEX transactions_in_order ON transactions (ordinal);

@@ -66,7 +66,17 @@ CREATE TABLE balances (
     PRIMARY KEY (serial, contract, since)
 );
 
-CREATE INDEX balances_by_end ON balances (until);
+CREATE INDEX balances_by_day ON balances (until, since) INCLUDE (
+    serial, currency, contracted, amended, redetermined, certified, paid, owed, retained,
+    advance_outstanding, deducted
+);
+CREATE INDEX balances_amended ON balances (serial, contract) WHERE amended <> 0;
+
+-- An index answers alone only for rows that have been vacuumed since they were written.
+ALTER TABLE tallies
+SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_insert_scale_factor = 0.01);
+ALTER TABLE balances
+SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_insert_scale_factor = 0.01);
 
 -- A project that another carries on from. It is counted in that one.
 CREATE VIEW superseded AS

@@ -102,9 +102,13 @@ impl Records {
             };
             let patterns: Vec<_> = words(&text).into_iter().map(pattern).collect();
             let sql = find!(
-                "SELECT DISTINCT project FROM search_keys
-                 WHERE (nature = 'words' AND cardinality($2::text[]) > 0 AND key LIKE ALL ($2))
-                    OR (nature = 'code' AND strpos(key, $3) > 0)"
+                // Each `nature` is hidden from the planner, which would walk the primary key for it.
+                "SELECT project FROM search_keys
+                 WHERE cardinality($2::text[]) > 0 AND pieces(key) @> pieces(array_to_string($2, ''))
+                   AND nature || '' = 'words' AND key LIKE ALL ($2)
+                 UNION
+                 SELECT project FROM search_keys
+                 WHERE pieces(key) @> pieces($3) AND nature || '' = 'code' AND strpos(key, $3) > 0"
             );
             let code = Some(code(&text)).filter(|it| {
                 it.len() >= SHORTEST_CODE && it.contains(|c: char| c.is_ascii_digit())

@@ -121,8 +121,12 @@ async fn start_cluster(folder: &Path) -> Result<Cluster, DatabaseError> {
 async fn migrated(address: PgConnectOptions) -> Result<PgPool, DatabaseError> {
     // Nearly every statement is a look-up by key, which costs less than planning or compiling it.
     // Its one plan may be made while a table is small, and must still do when it is large.
-    let planning =
-        [("plan_cache_mode", "force_generic_plan"), ("enable_seqscan", "off"), ("jit", "off")];
+    let planning = [
+        ("plan_cache_mode", "force_generic_plan"),
+        ("enable_seqscan", "off"),
+        ("jit", "off"),
+        ("max_parallel_workers_per_gather", "0"),
+    ];
     let address = address.disable_statement_logging().options(planning);
     // A pool would retry a wrong address until its timeout, and then hide the cause.
     let mut migrator = address.connect().await?;
