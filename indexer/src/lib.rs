@@ -22,7 +22,7 @@ use tokio::sync::{Mutex, watch};
 
 pub use head::{Head, Held, Tip};
 pub use pipeline::{BATCH, source};
-pub use read::{ChainTx, Project, Step};
+pub use read::{ChainTx, Project, governance};
 
 /// No Cardano node abandons more blocks than this.
 const DEEPEST_ROLLBACK: u64 = 2160;

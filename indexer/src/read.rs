@@ -1,10 +1,10 @@
-//! The read model: projects, their histories, blanks and the committee's transactions.
+//! The read model: where a project stands, its blank, and the transactions.
 
 use govexe_cardano::Transaction;
-use govexe_core::{ProjectId, ProjectState, Stage, Timestamp, TxHash, draft::Blank};
+use govexe_core::{ProjectId, ProjectState, Timestamp, TxHash, draft::Blank};
 use serde::Serialize;
 use sqlx::{
-    Row,
+    PgPool, Row,
     postgres::PgRow,
     types::{Json, Text},
 };
@@ -22,21 +22,6 @@ pub struct Project {
     pub time: Timestamp,
 }
 
-/// One transition.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Step {
-    /// A Create is 1.
-    pub position: u32,
-    pub tx: TxHash,
-    pub from: Option<Stage>,
-    pub state: ProjectState,
-    pub time: Timestamp,
-    pub height: u64,
-    /// In lovelace.
-    pub fee: u64,
-    pub cbor: Vec<u8>,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ChainTx {
     pub tx: TxHash,
@@ -51,6 +36,20 @@ macro_rules! select {
     };
 }
 
+/// The genesis and each change to the registry or the book, in the chain's order. It needs no
+/// [`Index`], so a command can ask it with no daemon running.
+pub async fn governance(pool: &PgPool) -> Result<Vec<(Timestamp, Transaction)>, IndexError> {
+    let rows: Vec<(Json<Timestamp>, Vec<u8>)> = sqlx::query_as(
+        "SELECT to_jsonb(time), cbor
+         FROM (SELECT DISTINCT tx FROM outputs WHERE kind = 'governance') AS change,
+              LATERAL (SELECT * FROM transactions WHERE tx = change.tx OFFSET 0) AS entered
+         ORDER BY ordinal",
+    )
+    .fetch_all(pool)
+    .await?;
+    rows.into_iter().map(|(Json(time), cbor)| Ok((time, Transaction::from_bytes(cbor)?))).collect()
+}
+
 impl Index {
     /// A blank is no project.
     pub async fn project(&self, id: &ProjectId) -> Result<Option<Project>, IndexError> {
@@ -61,35 +60,6 @@ impl Index {
         Ok(query.bind(id.as_str()).try_map(Project::read).fetch_optional(&self.0.pool).await?)
     }
 
-    /// In the order of their serials.
-    pub async fn projects(&self) -> Result<Vec<Project>, IndexError> {
-        let query = select!(
-            "state, position",
-            "FROM latest_outputs JOIN transactions USING (tx) WHERE kind = 'transition'"
-        );
-        let mut projects = query.try_map(Project::read).fetch_all(&self.0.pool).await?;
-        projects.sort_by_cached_key(|project| project.state.id.serial());
-        Ok(projects)
-    }
-
-    /// Oldest first. Empty for a blank or an unknown id.
-    pub async fn history(&self, id: &ProjectId) -> Result<Vec<Step>, IndexError> {
-        let query = select!(
-            "state, position, from_stage, height, fee, cbor",
-            "FROM transitions WHERE project = $1 ORDER BY position"
-        );
-        Ok(query.bind(id.as_str()).try_map(Step::read).fetch_all(&self.0.pool).await?)
-    }
-
-    /// The pages of the book that no Create has used, in the order of their serials.
-    pub async fn blanks(&self) -> Result<Vec<Blank>, IndexError> {
-        let query = sqlx::query_scalar("SELECT state FROM latest_outputs WHERE kind = 'blank'");
-        let blanks: Vec<Json<Blank>> = query.fetch_all(&self.0.pool).await?;
-        let mut blanks: Vec<_> = blanks.into_iter().map(|Json(blank)| blank).collect();
-        blanks.sort_by_cached_key(|blank| blank.project.serial());
-        Ok(blanks)
-    }
-
     /// The blank that a project began as, whether or not a Create has used it.
     pub async fn blank(&self, id: &ProjectId) -> Result<Option<Blank>, IndexError> {
         let query =
@@ -97,16 +67,6 @@ impl Index {
         let blank: Option<Json<Blank>> =
             query.bind(id.as_str()).fetch_optional(&self.0.pool).await?;
         Ok(blank.map(|Json(blank)| blank))
-    }
-
-    /// The genesis and every change of the registry or the book, in the chain's order.
-    pub async fn governance(&self) -> Result<Vec<ChainTx>, IndexError> {
-        let query = select!(
-            "height, cbor",
-            "FROM transactions WHERE tx IN (SELECT tx FROM outputs WHERE kind = 'governance')
-             ORDER BY ordinal"
-        );
-        Ok(query.try_map(ChainTx::read).fetch_all(&self.0.pool).await?)
     }
 
     /// Any transaction that moved one of the deployment's tokens, or that the operator signed.
@@ -147,16 +107,5 @@ impl ChainTx {
             height: row.try_get::<i64, _>("height")? as u64,
             cbor: row.try_get("cbor")?,
         })
-    }
-}
-
-impl Step {
-    fn read(row: PgRow) -> sqlx::Result<Self> {
-        let from = row.try_get::<Option<Text<_>>, _>("from_stage")?.map(|Text(stage)| stage);
-        let height = row.try_get::<i64, _>("height")? as u64;
-        let fee = row.try_get::<i64, _>("fee")? as u64;
-        let cbor = row.try_get("cbor")?;
-        let Project { state, tx, position, time } = Project::read(row)?;
-        Ok(Self { position, tx, from, state, time, height, fee, cbor })
     }
 }

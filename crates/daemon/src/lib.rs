@@ -16,7 +16,7 @@ pub mod doctor;
 pub mod erasure;
 mod evidence;
 mod gate;
-mod governance;
+
 mod home;
 mod monitor;
 pub mod populations;

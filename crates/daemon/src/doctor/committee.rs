@@ -8,14 +8,13 @@ use govexe_core::{KeyHash, Timestamp, rules::Committee};
 use sqlx::PgPool;
 
 use super::Finding;
-use crate::governance;
 
 const YEAR_HOURS: i64 = 365 * 24;
 
 /// The last time that each key signed a change to the registry or the book.
 pub(crate) async fn last_proofs(pool: &PgPool) -> anyhow::Result<BTreeMap<KeyHash, Timestamp>> {
     let mut proofs = BTreeMap::new();
-    for (time, change) in governance::changes(pool).await? {
+    for (time, change) in govexe_indexer::governance(pool).await? {
         proofs.extend(change.required_signers().iter().map(|key| (*key, time)));
     }
     Ok(proofs)

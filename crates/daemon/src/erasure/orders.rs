@@ -9,8 +9,6 @@ use govexe_core::{Digest, stored::Key};
 use govexe_store::EvidenceStore;
 use sqlx::{PgPool, types::Text};
 
-use crate::governance;
-
 /// A file as it was found, under the hash that it claims.
 pub(super) type Filed = (Digest, Vec<u8>);
 
@@ -37,7 +35,7 @@ pub(super) async fn signed(
     files: Vec<Filed>,
 ) -> anyhow::Result<BTreeMap<Digest, (Order, Vec<u8>)>> {
     let mut committees = Vec::new();
-    for (_, change) in governance::changes(pool).await? {
+    for (_, change) in govexe_indexer::governance(pool).await? {
         for output in deployment.observe(&change) {
             if let Content::Registry(registry) = output.content {
                 committees.push(registry.committee);

@@ -6,7 +6,7 @@ use govexe_config::{
 };
 use govexe_core::{
     Amount, AttestationHash, Currency, Date, KeyHash, Kind, Money, SessionId, TxHash,
-    catalogue::Objection, record::Record,
+    record::Record,
 };
 use serde_json::json;
 use sqlx::{
@@ -88,21 +88,8 @@ impl Held<'_> {
         self.by(pool, &tx.to_string()).await
     }
 
-    /// Holds them if there is no objection, and gives the objections back.
-    pub async fn unless(
-        &self,
-        objections: Vec<Objection>,
-        db: impl PgExecutor<'_>,
-        session: &str,
-    ) -> anyhow::Result<Vec<Objection>> {
-        if objections.is_empty() {
-            self.by(db, session).await?;
-        }
-        Ok(objections)
-    }
-
     /// In place of the session's earlier drafts, and of this draft under any other name.
-    async fn by(&self, db: impl PgExecutor<'_>, session: &str) -> sqlx::Result<()> {
+    pub async fn by(&self, db: impl PgExecutor<'_>, session: &str) -> sqlx::Result<()> {
         let (amounts, mut rows) = (self.record.amounts(), Vec::new());
         for (key, seat) in self.seats {
             for Official { id, .. } in seat.answerable() {

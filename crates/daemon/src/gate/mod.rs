@@ -44,7 +44,7 @@ impl<'a> Gate<'a> {
         record: Record,
     ) -> anyhow::Result<Self> {
         let local = services.rules.local();
-        let earlier = earlier_steps(services, &local.folder.mandates, &record).await?;
+        let earlier = earlier_steps(services, session, &local.folder.mandates, &record).await?;
         let (session, proposer) = (session.clone(), proposer.to_owned());
         Ok(Self { services, local, session, proposer, record, earlier })
     }
@@ -93,16 +93,18 @@ impl<'a> Gate<'a> {
         let mut case = self.bare_case();
         let seats: Vec<_> = places.iter().filter_map(|it| Some((it.key, case.seat(it)?))).collect();
         let limited = commitments::limited(&case, seats.iter().flat_map(|it| it.1.answerable()));
-        let (attestation, record) = (transition.attestation, &self.record);
-        let held = commitments::Held { attestation, record, day: case.today, seats: &seats };
-        let (pool, session) = (&self.services.pool, self.session.as_str());
-        if limited.is_empty() {
-            return held.unless(case.review(places), pool, session).await;
+        let mut db = self.services.pool.begin().await?;
+        if !limited.is_empty() {
+            commitments::lock(&mut db, &limited).await?;
+            case.commitments =
+                commitments::of(&mut *db, &limited, &self.session, case.today).await?;
         }
-        let mut db = pool.begin().await?;
-        commitments::lock(&mut db, &limited).await?;
-        case.commitments = commitments::of(&mut *db, &limited, &self.session, case.today).await?;
-        let objections = held.unless(case.review(places), &mut *db, session).await?;
+        let objections = case.review(places);
+        if objections.is_empty() {
+            let (attestation, record) = (transition.attestation, &self.record);
+            let held = commitments::Held { attestation, record, day: case.today, seats: &seats };
+            held.by(&mut *db, self.session.as_str()).await?;
+        }
         db.commit().await?;
         Ok(objections)
     }
@@ -146,6 +148,7 @@ pub(crate) async fn proposer(
 /// The steps whose signers some separation of duties may bar from this one.
 async fn earlier_steps(
     services: &Services,
+    session: &SessionId,
     mandates: &Mandates,
     record: &Record,
 ) -> anyhow::Result<Vec<SignedStep>> {
@@ -154,11 +157,11 @@ async fn earlier_steps(
         return Ok(Vec::new());
     }
     let mut earlier = Vec::new();
-    for step in services.records.of(&record.project).await?.steps {
+    for step in &services.records.read_by(session, &record.project).await?.steps {
         if kinds.contains(&step.state.kind) {
-            let persons = persons(services, mandates, &step).await?;
-            let items = step.record.map(|record| record.items);
-            earlier.push(SignedStep { kind: step.state.kind, items, persons });
+            let persons = persons(services, mandates, step).await?;
+            let items = step.record.as_ref().map(|record| record.items.clone());
+            earlier.push(SignedStep { kind: step.state.kind.clone(), items, persons });
         }
     }
     Ok(earlier)

@@ -29,6 +29,7 @@ fn is_damage(error: &anyhow::Error) -> bool {
     error.is::<govexe_cardano::DecodeError>()
         || error.is::<serde_json::Error>()
         || error.downcast_ref().is_some_and(undecodable)
+        || matches!(error.downcast_ref(), Some(IndexError::Damaged(_)))
         || matches!(error.downcast_ref(), Some(IndexError::Database(cause)) if undecodable(cause))
 }
 
@@ -85,7 +86,7 @@ async fn last_output(
 
 /// The governance in the index and these transactions, with the evidence in the store.
 async fn verified(services: &Services, own: Vec<Transaction>) -> anyhow::Result<Report> {
-    let governance = crate::governance::changes(&services.pool).await?;
+    let governance = govexe_indexer::governance(&services.pool).await?;
     let transactions = governance.into_iter().map(|(_, transaction)| transaction).chain(own);
     let deployment = govexe_cardano::Deployment::clone(services.index.deployment());
     let store = Evidence::new(services.store.clone());

@@ -1,6 +1,7 @@
 //! What the anchored records say: the read model behind accounts, history and search.
 
 mod awards;
+mod latest;
 mod notes;
 pub(crate) mod outline;
 mod page;
@@ -31,6 +32,7 @@ pub struct Records {
     pool: PgPool,
     store: EvidenceStore,
     copying: Mutex<()>,
+    latest: latest::Latest,
 }
 
 pub struct AnchoredStep {
@@ -93,7 +95,7 @@ pub struct Anchored {
 
 impl Records {
     pub(crate) fn new(pool: PgPool, store: EvidenceStore) -> Self {
-        Self { pool, store, copying: Mutex::default() }
+        Self { pool, store, copying: Mutex::default(), latest: latest::Latest::default() }
     }
 
     pub async fn of(&self, project: &ProjectId) -> anyhow::Result<Anchored> {

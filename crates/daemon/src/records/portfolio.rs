@@ -57,7 +57,8 @@ impl Records {
         let query = sqlx::query_scalar(concat!(
             "WITH found AS NOT MATERIALIZED (
                  SELECT * FROM balances WHERE since <= $2 AND until > $2
-                 AND ($3::bigint IS NULL OR contracted > 0 AND abs(amended) * 100 > contracted * $3)
+                 AND ($3::bigint IS NULL
+                      OR amended <> 0 AND contracted > 0 AND abs(amended) * 100 > contracted * $3)
                  AND ",
             in_scope!(),
             "), sums AS (
@@ -108,6 +109,17 @@ impl Records {
         let (total, rows): (u32, Vec<(Summary, TxHash)>) = self.outlined(None, query).await?;
         let rows = rows.into_iter().map(|(project, tx)| Listed { project, tx }).collect();
         Ok(Page { rows, total, unattested: 0 })
+    }
+
+    /// Every project that is not known to have ended, and how often its records have changed.
+    pub(crate) async fn unfinished(&self) -> anyhow::Result<Vec<(ProjectId, i64)>> {
+        self.catch_up().await?;
+        let rows = sqlx::query_as(
+            "SELECT project, changes FROM outlines
+             WHERE status IN ('active', 'suspended') OR changes <> outlined ORDER BY serial",
+        );
+        let rows = rows.fetch_all(&self.pool).await?;
+        Ok(rows.into_iter().map(|(Text(project), changes)| (project, changes)).collect())
     }
 
     pub(super) async fn outlined<T: DeserializeOwned + Send + Unpin + 'static>(

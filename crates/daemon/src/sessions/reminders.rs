@@ -4,20 +4,19 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use govexe_config::Deadlines;
 use govexe_core::{
-    Amount, Date, Money, ProjectId, ProjectState, SessionId, Status, TxHash, accounts::History,
+    Amount, Date, Money, ProjectId, ProjectState, SessionId, Status, accounts::History,
     record::ByName,
 };
-use govexe_indexer::Project;
 use govexe_tools::chat::{Due, Reminder, Signal};
 
 use super::relay;
-use crate::{Services, chat::OPERATOR};
+use crate::{Services, chat::OPERATOR, records::Anchored};
 
 /// Nobody waits for a round, so it leaves the cores to those who do wait.
 const BETWEEN_PROJECTS: Duration = Duration::from_millis(25);
 
-/// The step and the day as of which each project's reminders have been sent.
-type Looked = BTreeMap<ProjectId, (TxHash, Date)>;
+/// The count of changes and the day as of which each project's reminders have been sent.
+type Looked = BTreeMap<ProjectId, (i64, Date)>;
 
 pub(crate) async fn send_hourly(services: Arc<Services>) {
     let mut looked = Looked::new();
@@ -33,12 +32,11 @@ pub(crate) async fn send_hourly(services: Arc<Services>) {
 async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()> {
     relay::wait_until_level(services).await?;
     let (today, mut outcome) = (services.rules.today(), Ok(()));
-    let is_live = |it: &Project| matches!(it.state.status, Status::Active | Status::Suspended);
-    for Project { state, tx, .. } in services.index.projects().await?.into_iter().filter(is_live) {
-        if looked.get(&state.id) != Some(&(tx, today)) {
-            match send(services, &state, today).await {
-                Ok(()) => drop(looked.insert(state.id, (tx, today))),
-                Err(error) => outcome = Err(error.context(state.id)),
+    for (project, changes) in services.records.unfinished().await? {
+        if looked.get(&project) != Some(&(changes, today)) {
+            match send(services, &project, today).await {
+                Ok(()) => drop(looked.insert(project, (changes, today))),
+                Err(error) => outcome = Err(error.context(project)),
             }
             tokio::time::sleep(BETWEEN_PROJECTS).await;
         }
@@ -46,10 +44,12 @@ async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()
     outcome
 }
 
-async fn send(services: &Services, state: &ProjectState, today: Date) -> anyhow::Result<()> {
+async fn send(services: &Services, project: &ProjectId, today: Date) -> anyhow::Result<()> {
+    let Anchored { steps, history } = services.records.of(project).await?;
+    let is_live = |it: &&ProjectState| matches!(it.status, Status::Active | Status::Suspended);
+    let Some(state) = steps.last().map(|step| &step.state).filter(is_live) else { return Ok(()) };
     let rules = services.rules.version(state.version).await?;
     let deadlines = &rules.configuration.service.deadlines;
-    let history = services.records.of(&state.id).await?.history;
     let title = history.facts().text("title").map(str::to_owned).unwrap_or_default();
     for (subject, about) in due(&history, state.status, deadlines, today) {
         // The subject names the session, and a session takes its trigger once.

@@ -1,5 +1,7 @@
 //! `audit.query`: read-only questions about anchored records.
 
+use std::sync::Arc;
+
 use govexe_core::{
     ProjectId,
     record::{ByName, Effect},
@@ -11,7 +13,6 @@ use govexe_tools::audit::{
 
 use super::Call;
 use crate::{
-    Services,
     queries::{Inquiry, Query},
     records::Anchored,
 };
@@ -22,8 +23,8 @@ pub async fn projects(call: &mut Call<'_>, input: FindProjects) -> anyhow::Resul
 
 pub async fn books(call: &mut Call<'_>, input: ReadBooks) -> anyhow::Result<Books> {
     let records = &call.services.records;
-    let Anchored { steps, history } = whole(call.services, &input.project).await?;
-    let mut books = Books::of(&history, &input)?;
+    let Anchored { steps, history } = &*whole(call, &input.project).await?;
+    let mut books = Books::of(history, &input)?;
     books.unattested =
         steps.iter().filter(|step| step.record.is_none()).map(|step| step.tx).collect();
     if let Some(handover) = steps.last().filter(|step| step.state.kind.as_str() == HANDOVER) {
@@ -33,9 +34,9 @@ pub async fn books(call: &mut Call<'_>, input: ReadBooks) -> anyhow::Result<Book
 }
 
 pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<FoundItem>> {
-    let Anchored { steps, history } = whole(call.services, &input.project).await?;
+    let Anchored { steps, history } = &*whole(call, &input.project).await?;
     let found = history.items().iter().filter_map(|item| {
-        let (step, _) = (1..).zip(&steps).find(|(_, step)| step.tx == item.at.tx)?;
+        let (step, _) = (1..).zip(steps).find(|(_, step)| step.tx == item.at.tx)?;
         let fits = item.effect != Effect::Correction
             && input.step.is_none_or(|wanted| wanted == step)
             && (input.step.is_some() || item.effect == Effect::Certificate)
@@ -58,9 +59,9 @@ pub async fn invoice(call: &mut Call<'_>, input: FindInvoice) -> anyhow::Result<
 }
 
 /// A project's steps, unless a rollback has taken some away for the moment.
-async fn whole(services: &Services, project: &ProjectId) -> anyhow::Result<Anchored> {
-    let anchored = services.records.of(project).await?;
+async fn whole(call: &Call<'_>, project: &ProjectId) -> anyhow::Result<Arc<Anchored>> {
+    let anchored = call.services.records.read_by(&call.session.id, project).await?;
     let steps: Vec<_> = anchored.steps.iter().map(|step| step.tx).collect();
-    services.desk.ensure_whole(project, &steps).await?;
+    call.services.desk.ensure_whole(project, &steps).await?;
     Ok(anchored)
 }

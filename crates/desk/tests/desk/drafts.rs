@@ -41,8 +41,7 @@ async fn two_hundred_drafts_wait_a_week_and_land_with_no_one_signing_twice() {
     for draft in &drafts {
         assert_eq!(rig.news(&draft.session).await, Notice::OnChain { tx: draft.tx });
     }
-    let landed: BTreeSet<_> =
-        rig.index().projects().await.unwrap().iter().map(|it| it.tx).collect();
+    let landed: BTreeSet<_> = rig.projects().await.iter().map(|it| it.tx).collect();
     assert_eq!(landed, drafts.iter().map(|draft| draft.tx).collect());
 }
 

@@ -57,14 +57,14 @@ async fn a_project_keeps_its_rules_until_a_signed_handover() {
     rig.desk.take_turn(&session, &new, false).await.unwrap();
     rig.land(&rig.desk.compose(&session, transition, places).await.unwrap()).await;
 
-    let projects = rig.index().projects().await.unwrap();
+    let projects = rig.projects().await;
     let standing: Vec<_> = projects.iter().map(|it| (it.state.version, it.state.status)).collect();
     assert_eq!(standing, [(1, Status::Closed), (2, Status::Active)]);
     let (session, (note, _)) = (crate::rig::session(), rig.plan(&new, "note").await);
     rig.desk.take_turn(&session, &new, false).await.unwrap();
     let alone = rig.desk.compose(&session, note, waiting.places).await;
     assert!(matches!(alone, Err(DeskError::Compose(ComposeError::WrongPlaces))));
-    assert_eq!(rig.index().governance().await.unwrap().len(), 3);
+    assert_eq!(govexe_indexer::governance(&rig.follower.pool).await.unwrap().len(), 3);
 }
 
 #[tokio::test]

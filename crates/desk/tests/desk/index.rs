@@ -66,10 +66,11 @@ async fn after_block_a_a_rollback_and_block_b_only_b_remains() {
     rig.devnet.submit(b.bytes()).unwrap();
     rig.follower.level().await;
 
-    let history = rig.index().history(&project).await.unwrap();
-    let steps: Vec<_> = history.iter().map(|it| (it.position, it.from)).collect();
+    let history = rig.history(&project).await;
+    let steps: Vec<_> = history.iter().map(|it| (it.position, it.from_stage)).collect();
     assert_eq!(steps, [(1, None), (2, Some(Stage::Mandate))]);
-    assert_eq!((history[1].cbor.as_slice(), history[1].fee), (b.bytes(), b.fee()));
+    let held = rig.index().transaction(history[1].tx).await.unwrap().unwrap();
+    assert_eq!((held.cbor.as_slice(), history[1].fee), (b.bytes(), b.fee()));
     assert_eq!(history[1].time, rig.index().tip().unwrap().time);
     assert_eq!(rig.index().transaction(a.id()).await.unwrap(), None);
 }
@@ -146,7 +147,7 @@ async fn random_rollbacks_and_restarts_leave_the_index_equal_to_a_rebuilt_one() 
             assert_same_as_rebuilt(&rig.follower).await;
         }
     }
-    assert_eq!(rig.index().projects().await.unwrap().len(), 16, "after rollbacks of {depths:?}");
+    assert_eq!(rig.projects().await.len(), 16, "after rollbacks of {depths:?}");
 }
 
 #[tokio::test]
@@ -162,11 +163,11 @@ async fn a_cursor_on_an_abandoned_fork_is_left_only_for_another_block() {
         assert!(
             tokio::time::timeout(Duration::from_millis(300), rig.index().level()).await.is_err()
         );
-        assert_eq!(rig.index().history(&project).await.unwrap().len(), 2);
+        assert_eq!(rig.history(&project).await.len(), 2);
 
         rig.devnet.produce(1).unwrap();
         rig.follower.level().await;
-        assert_eq!(rig.index().history(&project).await.unwrap().len(), 1);
+        assert_eq!(rig.history(&project).await.len(), 1);
     }
     assert_same_as_rebuilt(&rig.follower).await;
 }
@@ -181,7 +182,7 @@ async fn a_long_chain_keeps_only_the_blocks_that_matter() {
     );
     let (blocks, ours): (i64, i64) = counts.fetch_one(&rig.follower.pool).await.unwrap();
     assert_eq!(blocks, 2_161 + ours);
-    assert_eq!(rig.index().history(&project).await.unwrap().len(), 1);
+    assert_eq!(rig.history(&project).await.len(), 1);
 }
 
 #[tokio::test]
@@ -215,7 +216,7 @@ async fn a_strangers_deeply_nested_datum_stops_neither_the_index_nor_the_wallet(
 
     rig.devnet.nest_deeply(false);
     rig.land(&rig.draft(&project, "note").await).await;
-    assert_eq!(rig.index().history(&project).await.unwrap().len(), 2);
+    assert_eq!(rig.history(&project).await.len(), 2);
 }
 
 #[tokio::test]

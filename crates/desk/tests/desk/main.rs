@@ -5,6 +5,7 @@ mod alter;
 mod drafts;
 mod governance;
 mod index;
+mod indexed;
 mod replicas;
 mod rig;
 mod submission;

@@ -35,7 +35,7 @@ async fn rolled_back_steps_are_sent_again_in_order_and_become_final() {
         assert_eq!(rig.news(&draft.session).await, Notice::OnChain { tx: draft.tx });
         assert_eq!(rig.news_in_time(&draft.session).await, Notice::Final { tx: draft.tx });
     }
-    let history = rig.index().history(project).await.unwrap();
+    let history = rig.history(project).await;
     assert_eq!(Vec::from_iter(history.iter().map(|step| step.tx)), [create.tx, note.tx, open.tx]);
     assert!(rig.devnet.tip().height >= history[1].height + 10);
 }
@@ -51,11 +51,11 @@ async fn a_lost_reply_an_outage_and_a_restart_each_land_one_transaction() {
     rig.send(&draft).await;
     rig.stop().await;
     rig.devnet.set_offline(false);
-    assert_eq!(rig.index().history(&project).await.unwrap().len(), 1);
+    assert_eq!(rig.history(&project).await.len(), 1);
     rig.resume().await;
     assert_eq!(rig.news(&draft.session).await, Notice::OnChain { tx: draft.tx });
-    assert_eq!(rig.index().history(&project).await.unwrap().len(), 2);
-    assert_eq!(rig.index().blanks().await.unwrap(), []);
+    assert_eq!(rig.history(&project).await.len(), 2);
+    assert_eq!(rig.blanks().await, []);
 }
 
 #[tokio::test]
