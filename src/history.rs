@@ -82,10 +82,6 @@ impl Outside {
 
 impl Origin {
     pub async fn open(&self) -> anyhow::Result<Live> {
-        // It fails only if the threads are there already.
-        let threads = std::thread::available_parallelism().map_or(1, usize::from) + WAITING_THREADS;
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
-
         let usual = self.deployment.is_none().then(|| USUAL_FOLDER.into());
         let home = self.data.clone().or(usual).map(Home::new);
         if self.data.is_none() && home.as_ref().is_some_and(|home| !home.root().exists()) {
@@ -109,6 +105,9 @@ impl Origin {
                 bail!("add --blockfrost URL: a Blockfrost API, or a Dolos that serves one")
             }
         };
+        if store.is_some() {
+            add_waiting_threads();
+        }
         Ok(Live {
             deployment: Deployment::load(&deployment)?,
             provider,
@@ -159,6 +158,12 @@ impl Live {
             "the chain holds only hashes, and this needs the evidence: add --data or --store",
         )
     }
+}
+
+/// Sizes rayon's pool for reading a store. It has no effect once that pool has been used.
+fn add_waiting_threads() {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from) + WAITING_THREADS;
+    let _ = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
 }
 
 /// As people type it.

@@ -1,6 +1,10 @@
 //! Makes the demo's data folder and deployment: what an operator and a committee would do.
 
-use std::{collections::BTreeMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::Path,
+};
 
 use anyhow::ensure;
 use govexe_cardano::{Network, SigningKey};
@@ -80,7 +84,7 @@ fn appoint(home: &Home) -> anyhow::Result<(Registry, Vec<SigningKey>)> {
     fs::create_dir_all(home.path("keys"))?;
     let secret = Secret::create(home)?;
     let keep = |name: &str, key: SigningKey| key.save(&home.key_of(name)).map(|()| key);
-    let mut roles = BTreeMap::<Role, _>::new();
+    let mut roles = BTreeMap::<Role, BTreeSet<_>>::new();
     let mut mandates = "\n# The demo's officials are fictional.\n".to_owned();
     for (id, role, office) in CAST {
         let key = keep(id, secret.key(id))?.hash();
@@ -88,7 +92,7 @@ fn appoint(home: &Home) -> anyhow::Result<(Registry, Vec<SigningKey>)> {
             "\n[[officials]]\nid = \"{id}\"\nname = \"{office} · demo\"\nroles = [\"{role}\"]\nkey = \"{key}\"\n"
         );
         if role != "auditor" {
-            roles.entry(role.parse()?).or_insert_with(std::collections::BTreeSet::new).insert(key);
+            roles.entry(role.parse()?).or_default().insert(key);
         }
     }
     let mut sources = config::shipped();

@@ -40,7 +40,9 @@ pub async fn each(
             command.env_remove("GOVEXE_DATA");
         }
         let work = line.replace(" --blockfrost URL", "");
-        timings.push(time(&work, command.current_dir(&folder)).await?);
+        let timing = time(&work, command.current_dir(&folder)).await?;
+        // The daemon does that work, and the command only waits.
+        timings.push(if *line == "reconcile" { running.with_memory(timing) } else { timing });
     }
     Ok(timings)
 }
