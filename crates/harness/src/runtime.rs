@@ -63,14 +63,16 @@ impl Runtime {
     }
 
     fn with(allocation: InstanceAllocationStrategy) -> Result<Self, RuntimeError> {
-        let mut config = Config::new();
+        let (mut config, mut cache) = (Config::new(), CacheConfig::new());
+        // By default the 256th load compresses the entry anew, which takes seconds and 200 MB.
+        cache.with_optimized_compression_usage_counter_threshold(u64::MAX);
         config
             .allocation_strategy(allocation)
             .consume_fuel(true)
             .cranelift_nan_canonicalization(true)
             .relaxed_simd_deterministic(true)
             // Compiling takes seconds. A user with no cache folder only waits longer.
-            .cache(Cache::new(CacheConfig::new()).ok());
+            .cache(Cache::new(cache).ok());
         Engine::new(&config).map(|engine| Self { engine }).map_err(RuntimeError)
     }
 

@@ -122,8 +122,10 @@ impl Sandbox {
 
 /// The linker has the contract's imports alone, so a component that wants another is refused.
 fn link(bytes: &[u8]) -> wasmtime::Result<AdapterPre<Visit>> {
-    let mut config = Config::new();
-    config.consume_fuel(true).epoch_interruption(true).cache(Cache::new(CacheConfig::new()).ok());
+    let (mut config, mut cache) = (Config::new(), CacheConfig::new());
+    // Compressing an entry anew costs the daemon more memory than the disk that it saves.
+    cache.with_optimized_compression_usage_counter_threshold(u64::MAX);
+    config.consume_fuel(true).epoch_interruption(true).cache(Cache::new(cache).ok());
     let engine = Engine::new(&config)?;
     let mut linker = Linker::new(&engine);
     Adapter::add_to_linker::<_, HasSelf<_>>(&mut linker, |visit| visit)?;
