@@ -15,7 +15,8 @@ impl Desk {
         let returning: Vec<Text<TxHash>> = sqlx::query_scalar(
             "SELECT tx FROM submissions
              WHERE project = $1 AND was_rolled_back AND purpose = 'transition'
-               AND (progress <> 'final' OR tx IN (SELECT tx FROM transactions))",
+               AND (progress <> 'final'
+                    OR EXISTS (SELECT FROM transactions WHERE tx = submissions.tx OFFSET 0))",
         )
         .bind(project.as_str())
         .fetch_all(self.pool())
