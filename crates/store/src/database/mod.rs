@@ -26,6 +26,9 @@ pub use dump::{Dump, DumpError};
 static MIGRATIONS: Migrator = sqlx::migrate!();
 
 const CONNECTIONS: u32 = 20;
+/// A new connection plans each statement again, which makes an answer several times slower. At the
+/// default of half an hour, most questions in a quiet office would meet one.
+const LIFETIME: Duration = Duration::from_hours(24);
 
 #[derive(Debug, thiserror::Error)]
 pub enum DatabaseError {
@@ -138,6 +141,7 @@ async fn migrated(address: PgConnectOptions) -> Result<PgPool, DatabaseError> {
     migrator.close().await?;
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
+        .max_lifetime(LIFETIME)
         .test_before_acquire(false)
         .connect_lazy_with(address);
     Ok(pool)
