@@ -35,6 +35,8 @@ pub fn ask_until(fleet: &Fleet, slack: &Peer, is_over: impl Fn() -> bool) -> Vec
 /// A post may be repeated after a crash. The work behind it may not.
 pub fn was_answered(fleet: &Fleet, slack: &Peer, words: &[String]) {
     fleet.until("every answer in Slack", || {
+        // Reading takes a call for each message, and the stand-in has a rate limit too.
+        sleep(PACE);
         let seen: String = slack.read("auditor").into_iter().map(|it| it.words).collect();
         words.iter().all(|word| seen.contains(word)).then_some(())
     });
