@@ -40,6 +40,7 @@ if [ "$1" = test ]; then
     need npm command -v npm
     need git command -v git
     need jq command -v jq
+    need xz-utils command -v xz
     need openssl command -v openssl
     need procps type -P kill
     need systemd command -v systemd-analyze
