@@ -24,6 +24,7 @@ mod papers;
 mod production;
 mod reader;
 mod recovery;
+mod releases;
 mod reports;
 mod restore;
 mod runbooks;

@@ -95,6 +95,8 @@ pub fn terminate(child: &mut Child) {
 pub struct Site {
     folder: TempDir,
     daemon: Option<Child>,
+    /// Given to the daemon and to every command.
+    pub environment: BTreeMap<String, String>,
     /// What each role has been told and no test has yet looked for.
     unread: RefCell<BTreeMap<String, Vec<String>>>,
 }
@@ -140,7 +142,12 @@ impl Site {
 
     /// With no data folder yet.
     pub fn empty() -> Self {
-        Self { folder: TempDir::new().unwrap(), daemon: None, unread: RefCell::default() }
+        Self {
+            folder: TempDir::new().unwrap(),
+            daemon: None,
+            environment: BTreeMap::new(),
+            unread: RefCell::default(),
+        }
     }
 
     pub fn stopped() -> Self {
@@ -177,7 +184,7 @@ impl Site {
         let log = fs::File::options().create(true).append(true).open(self.path("log")).unwrap();
         let mut serve = Command::new(binary);
         serve.args(["serve", "--data"]).arg(self.path("")).stdin(Stdio::null());
-        let mut daemon = serve.stderr(log).spawn().unwrap();
+        let mut daemon = serve.envs(&self.environment).stderr(log).spawn().unwrap();
         eventually("the daemon", || {
             assert!(daemon.try_wait().unwrap().is_none(), "{}", self.log());
             self.path("daemon.json").exists().then_some(())
@@ -203,6 +210,7 @@ impl Site {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = govexe(arguments);
         command.arg("--data").arg(self.path("")).current_dir(self.folder.path());
+        command.envs(&self.environment);
         command
     }
 
