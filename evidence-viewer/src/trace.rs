@@ -107,6 +107,9 @@ fn json(text: &str) -> Markup {
 fn ending(end: End) -> Words {
     match end {
         End::Finished => ("La sesión terminó", "The session finished"),
+        End::Superseded => {
+            ("terminó al actualizarse el servicio", "ended when the service was upgraded")
+        }
         End::Crashed => ("Detenida: el agente falló", "Halted: the agent failed"),
         End::OutOfFuel => ("Detenida: demasiado cálculo", "Halted: too much computing"),
         End::TooManyCalls => ("Detenida: demasiadas llamadas", "Halted: too many calls"),

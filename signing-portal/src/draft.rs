@@ -19,20 +19,21 @@ pub(crate) struct Review {
     pub draft: Draft,
     pub standing: Standing,
     title: String,
+    warnings: Vec<Text>,
     names: Vec<(KeyHash, String)>,
     key: Option<KeyHash>,
 }
 
 impl Review {
     pub async fn open(visit: &Visit, project: &ProjectId) -> Result<Self, Refusal> {
-        let Opened { draft, file, title, names, key, standing } =
+        let Opened { draft, file, warnings, title, names, key, standing } =
             visit.ask(OpenDraft { project: project.clone() }).await?;
         let request = inspect(file, project, &draft).map_err(|fault| {
             let advice =
                 Text::of(("Avisá a quien opera el servicio.", "Tell whoever runs the service."));
             Cause::Conflict.because(Text::join([fault.warning(), advice], " "))
         })?;
-        Ok(Self { request, draft, standing, title, names, key })
+        Ok(Self { request, draft, standing, title, warnings, names, key })
     }
 }
 
@@ -72,6 +73,12 @@ pub(crate) async fn page(
                 span.value.sum { (visit.sum(&headline(&decision.record))) }
             }
         }
+            @if !review.warnings.is_empty() {
+                section.notice.red role="alert" {
+                    h2 { (visit.pick(govexe_signer::CHECKED_AGAIN)) }
+                    ul { @for it in &review.warnings { li { (printable(&visit.say(it))) } } }
+                }
+            }
             (cautions(&visit, grounds))
             .columns {
                 div {
@@ -120,7 +127,14 @@ fn cautions(visit: &Visit, sections: &[Section]) -> Markup {
     let marks = || sections.iter().flat_map(|section| &section.rows).filter_map(|row| row.mark);
     let unmet = marks().filter(|it| matches!(it, Mark::Check(light) if *light != Light::Green));
     let (unmet, by_model) = (unmet.count(), marks().filter(|it| *it == Mark::ReadByModel).count());
+    let flags = marks().filter(|it| *it == Mark::Flag).count();
     html! {
+        @if flags > 0 {
+            p.notice.red { (visit.fill((
+                "Alertas sobre este paso: {}. Leelas antes de firmar.",
+                "Red flags on this step: {}. Read them before you sign.",
+            ), flags)) }
+        }
         @if unmet > 0 {
             p.notice.yellow { (visit.fill((
                 "Controles que no están en verde: {}. Leelos antes de firmar, junto con el motivo que se dio.",

@@ -108,7 +108,7 @@ fn describe(Prepared { hash, file, plan }: &Prepared) -> String {
     if !kept_in.is_empty() {
         let steps = kept_in.join(", ");
         lines.push(format!(
-            "The words STAY in the record or annex of {steps}. Accounts need those."
+            "The words STAY in the public record or the annex of {steps}. No order can erase those."
         ));
     }
     let (file, needed) = (file.display(), order.committee.threshold);

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use govexe_audit::{Report, Step, verify_by_line};
 use govexe_core::{Digest, ProjectId, TxHash};
 use serde::Serialize;
@@ -56,6 +56,7 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
         report.look_for(document);
     }
     args.format.print(&report, Report::to_string)?;
+    ensure!(!report.needs_newer_release(), "some steps cannot be checked: install a newer release");
     Ok(Verdict::fine_if(report.is_sound()))
 }
 
@@ -69,8 +70,9 @@ async fn from_the_chain(args: &Args) -> anyhow::Result<Report> {
     let keep_what_is_printed = |line: &mut Report| {
         for step in line.steps_mut() {
             let manifest = step.manifest.take_if(|_| args.file.is_some());
+            let salted = std::mem::take(&mut step.salted);
             let record = step.record.take_if(|_| args.format.json);
-            *step = Step { manifest, record, ..step.without_evidence() };
+            *step = Step { manifest, record, salted, ..step.without_evidence() };
         }
     };
     Ok(verify_by_line(&history, live.objects(), keep_what_is_printed)?.0)

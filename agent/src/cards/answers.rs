@@ -1,8 +1,8 @@
 //! Answers to questions: lists, a project's status, its accounts and its history.
 
 use govexe_core::{
-    Amount, Currency, Date, Money, Text,
-    accounts::{Account, Totals},
+    Amount, Money, Text,
+    accounts::{AMENDED, Account, CERTIFIED, CONTRACTED, PAID},
     adapter::Tender,
     draft::Progress,
 };
@@ -12,7 +12,12 @@ use govexe_tools::{
     rules::Position,
 };
 
-use super::{fact, guidance::next_steps, link, noted, to_sign};
+use super::{
+    accounts::{figures, incomplete},
+    fact,
+    guidance::next_steps,
+    link, noted, to_sign,
+};
 use crate::{conversation::Conversation, say::Phrase};
 
 pub fn projects(heading: Text, found: &Found) -> Vec<Block> {
@@ -32,41 +37,25 @@ pub fn status(
     for (name, label) in &talk.service.headings {
         blocks.extend(books.facts.get(name).map(|it| fact(label.clone(), Text::from(&it.value))));
     }
-    for (currency, totals) in books.accounts.totals() {
+    for (currency, totals) in
+        books.accounts.totals().into_iter().filter(|_| position.voided_by.is_none())
+    {
         let shown = |name: &str, amount| {
-            amount != Amount::ZERO || ["contracted", "certified", "paid"].contains(&name)
+            amount != Amount::ZERO || [CONTRACTED, CERTIFIED, PAID].contains(&name)
         };
-        blocks.extend(figures(&totals, currency, shown));
+        blocks.extend(figures(talk, &totals, currency, shown));
     }
     blocks.extend(incomplete(books));
     blocks.extend(
-        books.continued_by.iter().map(|it| Block::Line(say!("continued-by", successor = it))),
+        position.continued_by.iter().map(|it| Block::Line(say!("continued-by", successor = it))),
     );
+    let voided =
+        position.voided_by.iter().map(|by| say!("voided-by", project = project.id, by = by));
+    blocks.extend(voided.map(Block::Line));
     blocks.extend(drafts(talk, pending));
     blocks.extend(next_steps(talk, position).filter(|_| pending.is_empty()).map(Block::Line));
     blocks
         .push(Block::Links(vec![link(say!("link-project"), Target::Project(project.id.clone()))]));
-    blocks
-}
-
-pub fn accounts(books: &Books, as_of: Option<Date>) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(as_of.map(|date| Block::Line(say!("as-of", date = date))));
-    blocks.extend(books.accounts.0.is_empty().then(|| Block::Line(say!("no-contracts"))));
-    for (contract, account) in &books.accounts.0 {
-        blocks.push(Block::Line(say!(
-            "contract-heading",
-            contract = contract,
-            state = contract_state(account)
-        )));
-        blocks.extend(figures(&account.totals, account.currency, |_, _| true));
-    }
-    for (currency, totals) in
-        books.accounts.totals().into_iter().filter(|_| books.accounts.0.len() > 1)
-    {
-        blocks.push(Block::Line(say!("all-contracts", currency = currency.to_string())));
-        blocks.extend(figures(&totals, currency, |_, _| true));
-    }
-    blocks.extend(incomplete(books));
     blocks
 }
 
@@ -78,9 +67,9 @@ pub fn headroom(books: &Books, cap: u32, more: Option<u32>) -> Vec<Block> {
     };
     let row = |(contract, Account { totals, currency, .. }): (&String, &Account)| {
         let money = |amount| Money { amount, currency: *currency };
-        let left = share(totals.contracted, cap) - totals.amended;
+        let left = share(totals[CONTRACTED], cap) - totals[AMENDED];
         let verdict = more.map(|percent| {
-            let asked = share(totals.contracted, percent);
+            let asked = share(totals[CONTRACTED], percent);
             match asked - left {
                 over if over > Amount::ZERO => {
                     say!("goes-over", percent = percent, asked = money(asked), over = money(over))
@@ -91,8 +80,8 @@ pub fn headroom(books: &Books, cap: u32, more: Option<u32>) -> Vec<Block> {
         let used = say!(
             "headroom",
             contract = contract,
-            contracted = money(totals.contracted),
-            amended = money(totals.amended),
+            contracted = money(totals[CONTRACTED]),
+            amended = money(totals[AMENDED]),
             cap = cap,
             left = money(left.max(Amount::ZERO))
         );
@@ -102,7 +91,7 @@ pub fn headroom(books: &Books, cap: u32, more: Option<u32>) -> Vec<Block> {
         return vec![Block::Line(say!("no-cap"))];
     }
     let mut blocks: Vec<_> =
-        books.accounts.0.iter().filter(|(_, it)| it.is_open()).map(row).collect();
+        books.accounts.contracts.iter().filter(|(_, it)| it.is_open()).map(row).collect();
     blocks.extend(blocks.is_empty().then(|| Block::Line(say!("no-open-contracts"))));
     blocks.extend(incomplete(books));
     blocks
@@ -200,32 +189,6 @@ pub fn title(project: &Summary) -> Block {
 
 pub(super) fn standing(project: &Summary) -> Text {
     Text::join([project.stage.label(), say!(&format!("status-{}", project.status))], ", ")
-}
-
-fn contract_state(account: &Account) -> Text {
-    let state = match (account.terminated, account.final_reception, account.provisional_reception) {
-        (Some(date), ..) => say!("terminated-on", date = date),
-        (_, Some(date), _) => say!("finally-received-on", date = date),
-        (.., Some(date)) => say!("provisionally-received-on", date = date),
-        _ => say!("running"),
-    };
-    let extended =
-        (account.extra_days != 0).then(|| say!("extended-by", days = account.extra_days));
-    Text::join([state].into_iter().chain(extended), ", ")
-}
-
-pub(super) fn figures(
-    totals: &Totals,
-    currency: Currency,
-    shown: impl Fn(&str, Amount) -> bool,
-) -> Vec<Block> {
-    let figures = totals.named().into_iter().filter(|(name, amount)| shown(name, *amount));
-    figures.map(|(name, amount)| fact(say!(name), Money { amount, currency }.into())).collect()
-}
-
-fn incomplete(books: &Books) -> Option<Block> {
-    let count = books.unattested.len();
-    (count > 0).then(|| Block::Line(say!("unattested-steps", count = count)))
 }
 
 fn more(total: u32, shown: usize) -> Option<Block> {

@@ -2,8 +2,9 @@
 
 use govexe_core::{
     ProjectId, Text, TxHash,
-    evidence::{Entry, Nature},
-    record::{ByName, Fact, Justification, Source},
+    accounts::Mark,
+    evidence::Entry,
+    record::{ByName, CORRECTED, Fact, Justification, Source},
     rules::Place,
 };
 use govexe_tools::{
@@ -11,12 +12,12 @@ use govexe_tools::{
     watch::Flag,
 };
 
-use super::{button, fact, link, noted};
+use super::{accounts::changes, button, fact, link, noted};
 use crate::{
     conversation::Conversation,
     roles::{
         courier::Drafted,
-        dossier::{Dossier, Item},
+        dossier::{Corrected, Dossier, Item},
         verifier::Report,
     },
     say::Phrase,
@@ -50,23 +51,44 @@ pub fn draft(
         Some(from) => say!("moves", from = from.label(), to = edge.to.label()),
     }));
     blocks.extend(summary.map(|it| Block::Line(say!("advisory-summary", summary = it))));
+    blocks.extend(facts(talk, dossier));
+    if let Some(Corrected { correction, item }) = &dossier.corrected {
+        let key = if correction.cancels { "cancels-step" } else { "corrects-step" };
+        blocks.push(Block::Line(say!(key, step = item.step, kind = talk.kind(&item.kind))));
+        blocks.extend(correction.replaced.iter().filter_map(|(name, old)| {
+            let label = dossier.label(&format!("{CORRECTED}{name}").parse().ok()?);
+            let new = item.facts.get(name).filter(|_| !correction.cancels);
+            let new = new.map_or_else(|| Text::verbatim("—"), |it| Text::from(&it.value));
+            Some(noted(label, new, say!("was", value = Text::from(&old.value))))
+        }));
+    }
+    blocks.extend(dossier.rules.posting.is(Mark::Void).then(|| Block::Line(say!("leaves-totals"))));
+    blocks.extend(changes(talk, &report.accounts));
+    blocks.extend(report.blocks(|_| true));
+    blocks.extend(justification.map(|it| {
+        Block::Line(say!("justification", who = talk.service.official.name, reason = it.reason))
+    }));
+    blocks
+}
+
+/// A draft that an earlier agent made, and what its checks find now.
+pub fn adopted(talk: &Conversation, dossier: &Dossier, warnings: &[Block]) -> Vec<Block> {
+    let verdict = if warnings.is_empty() { say!("adopted-agrees") } else { say!("adopted-warns") };
+    let heading = heading(talk, say!("draft"), dossier);
+    [heading, vec![Block::Line(verdict)], warnings.to_vec(), facts(talk, dossier)].concat()
+}
+
+fn facts(talk: &Conversation, dossier: &Dossier) -> Vec<Block> {
+    let mut blocks = Vec::new();
     for (number, item) in (1_usize..).zip(&dossier.items) {
         if dossier.items.len() > 1 {
             blocks.push(Block::Line(say!("item-of", number = number, count = dossier.items.len())));
         }
         blocks.extend(dossier.rules.fields.iter().filter_map(|field| {
-            let fact = item.facts.get(&field.name)?;
-            Some(noted(
-                field.label.clone(),
-                Text::from(&fact.value),
-                source(talk, dossier, &fact.source),
-            ))
+            let Fact { value, source: from } = item.facts.get(&field.name)?;
+            Some(noted(field.label.clone(), Text::from(value), source(talk, dossier, from)))
         }));
     }
-    blocks.extend(report.blocks(|_| true));
-    blocks.extend(justification.map(|it| {
-        Block::Line(say!("justification", who = talk.service.official.name, reason = it.reason))
-    }));
     blocks
 }
 
@@ -77,7 +99,7 @@ pub fn evidence(
     project: &ProjectId,
     flags: Vec<Flag>,
 ) -> Vec<Block> {
-    let documents = dossier.entries.iter().filter(|it| it.metadata.nature == Nature::Document);
+    let documents = dossier.entries.iter().filter(|it| it.is_document());
     let document = |it: &Entry| {
         let label = say!("with-note", text = dossier.class(&it.label), note = it.hash.short());
         link(label, Target::Document { project: project.clone(), hash: it.hash })

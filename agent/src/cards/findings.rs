@@ -1,11 +1,15 @@
 //! Answers to the auditors' questions. Each claim carries the entry or the hash that it rests on.
 
-use govexe_core::{Date, Kind, Money, Text, TxHash, record::Source};
+use govexe_core::{
+    Amount, Date, Kind, Money, Text, TxHash,
+    accounts::{CERTIFIED, Holder, OWED, PAID},
+    record::Source,
+};
 use govexe_tools::{
     audit::{
         Amended, Amendments, Authority, Balance, Balances, Bidding, Bids, Cite, Examination,
-        Exhibit, Listed, Override, Page, RaisedFlag, Reading, Readings, Signatory, Signatures,
-        Signer, SplitGroup, Splits, Term,
+        Exhibit, Listed, Omission, Override, Page, RaisedFlag, Reading, Readings, Signatory,
+        Signatures, Signer, SplitGroup, Splits, Term,
     },
     chat::{Attachment, Block},
     evidence::Witness,
@@ -13,7 +17,8 @@ use govexe_tools::{
 };
 
 use super::{
-    answers::{figures, standing},
+    accounts::{figures, holder},
+    answers::standing,
     fact, noted,
 };
 use crate::{conversation::Conversation, say::Phrase};
@@ -39,18 +44,30 @@ pub fn flags(page: &Page<RaisedFlag>) -> Vec<Block> {
     blocks
 }
 
-pub fn balances(Balances { totals, contracts }: &Balances, as_of: Option<Date>) -> Vec<Block> {
+pub fn balances(talk: &Conversation, sums: &Balances, as_of: Option<Date>) -> Vec<Block> {
+    let Balances { totals, contracts, left_out, left_out_total, .. } = sums;
     let mut blocks = Vec::from_iter(as_of.map(|date| Block::Line(say!("as-of", date = date))));
     for (currency, totals) in totals {
         blocks.push(Block::Line(say!("all-contracts", currency = currency.to_string())));
-        blocks.extend(figures(totals, *currency, |_, _| true));
+        blocks.extend(figures(talk, totals, *currency, |_, _| true));
     }
-    let row = |Balance { project, contract, currency, totals, through }: &Balance| {
-        let [certified, paid, owed] = [totals.certified, totals.paid, totals.owed]
-            .map(|amount| Money { amount, currency: *currency });
+    let omission = |it: &Omission| fact(it.project.phrase(), super::left_out(it.step, &it.cause));
+    blocks.extend(left_out.iter().map(omission));
+    let more = (*left_out_total as usize).saturating_sub(left_out.len());
+    blocks.extend((more > 0).then(|| Block::Line(say!("and-more", count = more))));
+    let row = |Balance { project, contract, budget_line, currency, totals, through }: &Balance| {
+        let through = say!("through-entry", tx = through.to_string());
+        if let Some(line) = budget_line {
+            let heading =
+                noted(project.phrase(), holder(&Holder::BudgetLine(line.clone())), through);
+            let figures = figures(talk, totals, *currency, |_, amount| amount != Amount::ZERO);
+            return [vec![heading], figures].concat();
+        }
+        let [certified, paid, owed] =
+            [CERTIFIED, PAID, OWED].map(|name| Money { amount: totals[name], currency: *currency });
         let value =
             say!("balance", contract = contract, certified = certified, paid = paid, owed = owed);
-        vec![noted(project.phrase(), value, say!("through-entry", tx = through.to_string()))]
+        vec![noted(project.phrase(), value, through)]
     };
     [blocks, rows(say!("found-contracts", count = contracts.total), contracts, row)].concat()
 }

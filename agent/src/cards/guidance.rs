@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use govexe_config::{FieldSpec, Words};
 use govexe_core::{
-    Action, Kind, Language, ProjectId, Status, Text, record::ValueType, rules::Edge,
+    Action, Kind, Language, ProjectId, Status, Text,
+    record::ValueType,
+    rules::{CONTINUE, Edge, HANDOVER},
 };
 use govexe_tools::{
     chat::{Block, Tone},
@@ -80,6 +82,14 @@ fn first(words: &Words) -> Text {
 pub fn illegal(talk: &Conversation, wish: &Wish, position: &Position) -> Vec<Block> {
     let stages = Text::join([wish.from, wish.to].into_iter().flatten().map(|it| it.label()), " → ");
     let step = wish.kind.as_ref().map_or(stages, |kind| talk.kind(kind));
+    let is_newer = wish.kind.as_ref().is_some_and(|kind| position.newer_kinds.contains(kind));
+    let can_hand_over = position.edges.iter().any(|edge| edge.kind.as_str() == HANDOVER);
+    if let Some((_, state)) = position.state.as_ref().filter(|_| is_newer && can_hand_over) {
+        let offer =
+            say!("offer-handover", project = state.id, version = state.version, step = step);
+        let kinds = Vec::from_iter([HANDOVER, CONTINUE].iter().flat_map(|kind| kind.parse()));
+        return [lines([offer]), next_step(talk, &state.id, &kinds)].concat();
+    }
     let mut said = vec![match &position.state {
         None => say!("illegal-create", step = step),
         Some((_, state)) => {

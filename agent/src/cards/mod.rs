@@ -1,5 +1,6 @@
 //! What officials see, as blocks that each chat platform draws in its own way.
 
+mod accounts;
 mod answers;
 mod drafts;
 pub mod findings;
@@ -10,11 +11,11 @@ mod service;
 use govexe_core::Text;
 use govexe_tools::chat::{Block, Button, Link, Target, Tone};
 
-pub use self::answers::{
-    accounts, drafts, headroom, history, projects, reminder, status, tenders, title,
-};
+pub use self::accounts::{accounts, holder, left_out, misfit};
+pub use self::answers::{drafts, headroom, history, projects, reminder, status, tenders, title};
 pub use self::drafts::{
-    draft, evidence, heading, item_name, places, receipt, signatures, source, sourced, to_sign,
+    adopted, draft, evidence, heading, item_name, places, receipt, signatures, source, sourced,
+    to_sign,
 };
 pub use self::guidance::{how_to_ask, illegal, lacking, next_step, which_edge};
 pub use self::questions::{consent, owed, step_wanted, which_project};

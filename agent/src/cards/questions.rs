@@ -1,6 +1,9 @@
 //! The questions that come before a draft.
 
-use govexe_core::{Action, Amount, Money, ProjectId, Text, record::Effect};
+use govexe_core::{
+    Action, Amount, Money, ProjectId, Text,
+    accounts::{Mark, OWED},
+};
 use govexe_tools::{
     audit::{Found, Summary},
     chat::{Block, Button, Tone},
@@ -48,12 +51,13 @@ pub fn consent(project: Option<&ProjectId>) -> Vec<Block> {
 /// What is still owed, before a step that pays it or after which it cannot be paid.
 pub fn owed(dossier: &Dossier) -> Vec<Block> {
     let matters = dossier.subject.edge.action == Action::Close
-        || [Effect::Payment, Effect::FinalReception, Effect::Release]
-            .contains(&dossier.rules.step.effect);
+        || dossier.rules.posting.pays()
+        || dossier.rules.posting.is(Mark::FinalReception);
     let totals = dossier.books.accounts.totals().into_iter();
-    let unpaid = totals.filter(|(_, totals)| matters && totals.owed > Amount::ZERO);
+    let unpaid = totals.filter(|(_, totals)| matters && totals[OWED] > Amount::ZERO);
     lines(
-        unpaid.map(|(currency, it)| say!("still-owed", owed = Money { amount: it.owed, currency })),
+        unpaid
+            .map(|(currency, it)| say!("still-owed", owed = Money { amount: it[OWED], currency })),
     )
 }
 

@@ -94,3 +94,9 @@ pub const CHANGE: Phrases = Phrases(
 );
 pub const REPLACE: Phrases =
     Phrases("cambia, cambiar, reemplaza, reemplazar, usa", "change, replace, swap, use");
+
+/// A correction with one of these says that its step never took place.
+pub const NEVER_HAPPENED: Phrases = Phrases(
+    "sin efecto, nunca ocurrio, nunca existio, no existio",
+    "never happened, did not happen, never took place",
+);

@@ -4,7 +4,10 @@
 //! Anything less is confirmed before a draft follows from it.
 
 use govexe_config::Words;
-use govexe_core::{Action, Kind, Stage, record::Effect};
+use govexe_core::{
+    Action, Kind, Stage,
+    accounts::{AMENDED, Mark},
+};
 use govexe_tools::rules::{KindWords, Service};
 
 use super::{
@@ -114,7 +117,10 @@ pub fn headroom(utterance: &mut Utterance, service: &Service) -> Option<Intent> 
     if !utterance.is_question || utterance.has(MANY) {
         return None;
     }
-    let amendments = service.kinds.values().filter(|it| it.effect == Effect::Amendment);
+    let amendments = service
+        .kinds
+        .values()
+        .filter(|it| it.marks.is_none() && it.moves.iter().any(|name| name.as_str() == AMENDED));
     let nouns = amendments.flat_map(|it| it.nouns.iter());
     let noun = tokens::find(&utterance.rest, nouns, Likeness::Near)?;
     utterance.note(ROOM.find(&utterance.rest)).then_some(())?;
@@ -162,12 +168,15 @@ fn order(utterance: &mut Utterance, service: &Service, start: usize) -> Option<O
 
 /// Such a step, when it is wrong, is corrected: an annulment would end the whole project.
 fn is_in_the_accounts(kind: &Kind, service: &Service) -> bool {
-    service.kinds.get(kind).is_some_and(|it| !matches!(it.effect, Effect::None | Effect::Award))
+    service.kinds.get(kind).is_some_and(|it| match it.marks {
+        None => !it.moves.is_empty(),
+        Some(mark) => !matches!(mark, Mark::Award | Mark::Void),
+    })
 }
 
 fn correction(service: &Service) -> Option<Kind> {
     let mut kinds = service.kinds.iter();
-    kinds.find(|(_, it)| it.effect == Effect::Correction).map(|(kind, _)| kind.clone())
+    kinds.find(|(_, it)| it.marks == Some(Mark::Correction)).map(|(kind, _)| kind.clone())
 }
 
 /// Whether an order is followed by more than facts and papers, as in "award 0142 is impossible"

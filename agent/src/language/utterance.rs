@@ -7,7 +7,7 @@ use super::{
     Intent, commands,
     phrases::{
         ASKING, ASKING_FIRST, BECAUSE, CAUSE, CHANGE, CONDITION, FILLERS, LEAD_INS, NEGATION,
-        REPLACE, SECOND_THOUGHTS,
+        NEVER_HAPPENED, REPLACE, SECOND_THOUGHTS,
     },
     questions, statements, steps,
     tokens::{self, Match, PROJECT, Pause, Phrases, Token},
@@ -116,6 +116,10 @@ impl Utterance {
     /// Whether a document that it brings takes the place of an earlier one.
     pub fn replaces(&self) -> bool {
         self.opening(REPLACE).is_some()
+    }
+
+    pub fn cancels_a_step(&self) -> bool {
+        self.has(NEVER_HAPPENED)
     }
 
     pub fn names_other_than(&self, project: Option<&ProjectId>) -> bool {

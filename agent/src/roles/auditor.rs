@@ -7,9 +7,11 @@ mod steps;
 
 use govexe_core::{Date, ProjectId, Text, catalogue::AgentRole};
 use govexe_tools::{
-    audit::{Books, FindAmendments, FindProjects, ListDrafts, ListFlags, ReadBooks, Summary},
+    audit::{
+        Books, FindAmendments, FindProjects, ListDrafts, ListFlags, ReadAccounts, Summary, View,
+    },
     chat::Block,
-    rules::LegalTransitions,
+    rules::{LegalTransitions, Position},
 };
 
 use super::naming;
@@ -76,7 +78,7 @@ async fn status(talk: &Conversation, utterance: &Utterance) -> Result<Vec<Block>
 async fn standing(talk: &Conversation, project: &Summary) -> Result<Vec<Block>, Halt> {
     let books = books(talk, &project.id, None).await?;
     let drafts = talk.call(ROLE, ListDrafts::Of(project.id.clone())).await?;
-    let position = talk.call(ROLE, LegalTransitions { project: Some(project.id.clone()) }).await?;
+    let position = position(talk, &project.id).await?;
     Ok(cards::status(talk, project, &books, &drafts, &position))
 }
 
@@ -100,7 +102,7 @@ async fn headroom(
     let query = FindAmendments { project: Some(project.id.clone()), ..FindAmendments::default() };
     let cap = talk.call(ROLE, query).await?.percent;
     let room = cards::headroom(&books(talk, &project.id, None).await?, cap, percent);
-    Ok([vec![cards::title(&project)], room, through(talk, &project.id).await?].concat())
+    Ok([vec![cards::title(&project)], room, through(&position(talk, &project.id).await?)].concat())
 }
 
 /// A project's accounts, and the entry up to which they count.
@@ -109,14 +111,21 @@ async fn figures_of(
     project: &ProjectId,
     as_of: Option<Date>,
 ) -> Result<Vec<Block>, Halt> {
-    let through = through(talk, project).await?;
-    Ok([cards::accounts(&books(talk, project, as_of).await?, as_of), through].concat())
+    let position = position(talk, project).await?;
+    let accounts = match &position.voided_by {
+        Some(by) => vec![Block::Line(say!("voided-by", project = project, by = by))],
+        None => cards::accounts(talk, &books(talk, project, as_of).await?, as_of),
+    };
+    Ok([accounts, through(&position)].concat())
 }
 
-async fn through(talk: &Conversation, project: &ProjectId) -> Result<Vec<Block>, Halt> {
-    let position = talk.call(ROLE, LegalTransitions { project: Some(project.clone()) }).await?;
-    let through = position.state.map(|(tx, _)| say!("through-entry", tx = tx.to_string()));
-    Ok(Vec::from_iter(through.map(|value| cards::fact(Text::default(), value))))
+async fn position(talk: &Conversation, project: &ProjectId) -> Result<Position, Halt> {
+    talk.call(ROLE, LegalTransitions { project: Some(project.clone()) }).await
+}
+
+fn through(position: &Position) -> Vec<Block> {
+    let through = position.state.as_ref().map(|(tx, _)| say!("through-entry", tx = tx.to_string()));
+    Vec::from_iter(through.map(|value| cards::fact(Text::default(), value)))
 }
 
 async fn books(
@@ -124,5 +133,9 @@ async fn books(
     project: &ProjectId,
     as_of: Option<Date>,
 ) -> Result<Books, Halt> {
-    talk.call(ROLE, ReadBooks { as_of, ..ReadBooks::of(project.clone()) }).await
+    let view = as_of.map_or(View::Now, View::AsOf);
+    Ok(talk
+        .call(ROLE, ReadAccounts { view, ..ReadAccounts::of(project.clone()) })
+        .await?
+        .unsealed())
 }

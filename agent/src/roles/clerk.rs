@@ -5,11 +5,14 @@ mod refusal;
 
 use govexe_core::catalogue::{AgentRole, Failure};
 use govexe_tools::{
-    chat::{Block, Drill, Listens, Message, PassOn, Post, Recipient, Reminder, SetStyle, Signal},
+    chat::{
+        Adoption, Block, Drill, Listens, Message, PassOn, Post, Recipient, Reminder, SetStyle,
+        Signal,
+    },
     rules::Describe,
 };
 
-use super::{auditor, composer, proposal};
+use super::{adoption, auditor, composer, proposal};
 use crate::{
     cards,
     conversation::{Answer, Conversation, Thread},
@@ -25,6 +28,7 @@ pub async fn attend(context: Context) {
     // A halt that cannot even be told leaves nothing more to do; the journal has it.
     let _ = match context.next().await {
         Ok(Input::Message(message)) => answer(context, message).await,
+        Ok(Input::Signal(Signal::Adoption(draft))) => adopt(context, draft).await,
         Ok(Input::Signal(Signal::Drill { steps })) => drill(&context, steps).await,
         Ok(Input::Signal(Signal::Reminder(reminder))) => remind(&context, reminder).await,
         _ => Ok(()),
@@ -46,7 +50,28 @@ async fn answer(context: Context, message: Message) -> Result<(), Halt> {
         thread.language = utterance.language;
         act(&Conversation { thread: thread.clone(), service }, Answer { message, utterance }).await
     };
-    match outcome.await {
+    let outcome = outcome.await;
+    conclude(&thread, outcome).await
+}
+
+async fn adopt(context: Context, draft: Adoption) -> Result<(), Halt> {
+    let thread = Thread {
+        context,
+        session: draft.id.clone(),
+        official: draft.official.clone(),
+        name: draft.thread.clone(),
+        in_channel: draft.in_channel,
+        language: None,
+    };
+    let outcome = async {
+        let service = thread.context.call(ROLE, Describe {}).await?;
+        adoption::adopt(&Conversation { thread: thread.clone(), service }, draft).await
+    };
+    conclude(&thread, outcome.await).await
+}
+
+async fn conclude(thread: &Thread, outcome: Result<(), Halt>) -> Result<(), Halt> {
+    match outcome {
         Ok(()) => Ok(()),
         Err(Halt::Because(blocks)) => thread.tell(blocks).await,
         Err(Halt::Replaced(message)) => {
@@ -54,7 +79,7 @@ async fn answer(context: Context, message: Message) -> Result<(), Halt> {
             thread.tell(vec![Block::Line(say!("replaced"))]).await?;
             thread.context.call(ROLE, PassOn { message: *message }).await
         }
-        Err(Halt::Failed(failure)) => report(&thread, &failure).await,
+        Err(Halt::Failed(failure)) => report(thread, &failure).await,
     }
 }
 

@@ -1,66 +1,46 @@
 //! The Composer: the record, the manifest, the seal and the unsigned transaction. It never signs.
 
+mod record;
 mod summary;
 
 use govexe_core::{
     Transition,
     catalogue::AgentRole,
     draft::{Blank, Draft},
-    record::{Facts, Justification, Record},
+    record::Justification,
     rules::CONTINUE,
 };
 use govexe_tools::{
     chat::Block,
     drafts::{Compose, Composed, Release, Reserve},
-    evidence::{Bundle, Seal},
+    evidence::Seal,
     rules::{LookUpSigners, Signers},
 };
 
-use super::{courier::Drafted, dossier::Dossier, verifier::Report};
+use super::{courier::Drafted, dossier::Dossier, verifier::Report, watcher::Finding};
 use crate::{cards, conversation::Conversation, executor::Context, halt::Halt};
 
 pub const ROLE: AgentRole = AgentRole::Composer;
 
-/// Seals and composes a step, and gives it with what its signers are to read. Nothing if the
-/// project has moved.
+/// Seals and composes a step, and gives it with what its signers are to read. Returns `None` if
+/// something that was checked has changed meanwhile.
 pub async fn draft(
     talk: &Conversation,
     dossier: &Dossier,
-    report: &Report,
+    (report, findings): (&Report, &[Finding]),
     justification: Option<Justification>,
 ) -> Result<Option<(Drafted, Vec<Block>)>, Halt> {
     let Some((project, state)) = dossier.subject.page.clone() else { return Ok(None) };
     let edge = dossier.subject.edge.clone();
-    let (items, private) = dossier.items.iter().map(|item| part(dossier, &item.facts)).unzip();
-    let record = Record {
-        project: project.clone(),
-        action: edge.action,
-        from: edge.from,
-        to: edge.to,
-        kind: edge.kind.clone(),
-        effect: dossier.rules.step.effect,
-        items,
-        checks: report.checks(),
-        cites: dossier.subject.cites,
-    };
-    let signers = LookUpSigners { edge: edge.clone(), record: record.clone() };
+    let bundle =
+        record::write(talk, &project, dossier, (report, findings), justification.as_ref()).await?;
+    let signers = LookUpSigners { edge: edge.clone(), record: bundle.record.clone() };
     let (places, holders) = match talk.call(ROLE, signers).await? {
         Signers::Chosen { places, holders } => (places, holders),
         Signers::Denied(objections) => return Err(Halt::denied(&objections)),
     };
+    let summary = summary::summarize(talk, dossier, &bundle.record).await?;
 
-    let summary = summary::summarize(talk, dossier, &record).await?;
-
-    let mut entries = dossier.entries.clone();
-    entries.dedup();
-    let bundle = Bundle {
-        project: project.clone(),
-        record,
-        private,
-        justification: justification.clone(),
-        entries,
-        confirmations: dossier.confirmations(talk),
-    };
     let evidence = talk.call(ROLE, bundle).await?;
     let (configuration, deployment) = (dossier.rules.configuration, dossier.rules.deployment);
     let seal = Seal { project: project.clone(), state, evidence, configuration, deployment };
@@ -75,14 +55,15 @@ pub async fn draft(
         attestation: talk.call(ROLE, seal).await?,
         continues: dossier.subject.cites.filter(|_| edge.kind.as_str() == CONTINUE),
     };
-    let compose = Compose { project: project.clone(), transition, places };
+    let (claims, rivals) = (report.claims.clone(), report.rivals.clone());
+    let compose = Compose { project: project.clone(), transition, places, claims, rivals };
     let draft: Draft = match talk.call(ROLE, compose).await? {
         Composed::Draft(draft) => *draft,
         Composed::Stale => return Ok(None),
         Composed::Denied(objections) => return Err(Halt::denied(&objections)),
     };
 
-    let drafted = Drafted { draft, holders, title: dossier.title().to_owned() };
+    let drafted = Drafted { draft, holders, title: dossier.title().to_owned(), is_adopted: false };
     let body = cards::draft(talk, say!("draft"), dossier, report, justification.as_ref(), summary);
     Ok(Some((drafted, body)))
 }
@@ -93,10 +74,4 @@ pub async fn reserve(talk: &Conversation) -> Result<Blank, Halt> {
 
 pub async fn release(context: &Context) -> Result<(), Halt> {
     context.call(ROLE, Release {}).await
-}
-
-/// An item's public facts, and its private ones.
-fn part(dossier: &Dossier, facts: &Facts) -> (Facts, Facts) {
-    let private = || dossier.rules.fields.iter().filter(|field| field.private);
-    facts.clone().into_iter().partition(|(name, _)| private().all(|field| field.name != *name))
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use govexe_core::{
     KeyHash, Kind, ProjectId, Role, Text, TxHash,
     catalogue::Objection,
-    draft::{Draft, Notice, StaleCause, Turn},
+    draft::{Draft, Notice, Progress, StaleCause, Turn},
     rules::Place,
 };
 use govexe_tools::{
@@ -37,6 +37,8 @@ pub struct Drafted {
     pub draft: Draft,
     pub holders: BTreeMap<Role, Vec<Holder>>,
     pub title: String,
+    /// An earlier agent made it, so it cannot be changed or made again.
+    pub is_adopted: bool,
 }
 
 pub enum Journey {
@@ -115,13 +117,16 @@ pub async fn follow(
     dossier: &Dossier,
     drafted: Drafted,
     mut body: Vec<Block>,
-    then: &[Kind],
+    (findings, then): (Vec<watcher::Finding>, &[Kind]),
 ) -> Result<Journey, Halt> {
-    let flags = watcher::review(talk, dossier, &drafted).await;
+    let flags = watcher::raise_on_draft(talk, &drafted, findings).await;
     body.extend(cards::evidence(talk, dossier, drafted.project(), flags));
     let card = LiveCard::show(talk, &drafted, body).await?;
     let mut errand =
         Errand { talk, dossier, drafted, card, then, signatures: Vec::new(), delays: 0 };
+    if let Some(journey) = errand.catch_up().await? {
+        return Ok(journey);
+    }
     loop {
         let journey = match talk.thread.context.next().await? {
             Input::Message(message) => errand.hear(message).await?,
@@ -137,6 +142,24 @@ pub async fn follow(
 }
 
 impl Errand<'_> {
+    /// An adopted draft may have got its signatures, or landed, while no agent was following it.
+    async fn catch_up(&mut self) -> Result<Option<Journey>, Halt> {
+        if !self.drafted.is_complete() {
+            return Ok(None);
+        }
+        let journey = self.send().await?;
+        if self.drafted.draft.progress == Progress::OnChain {
+            self.give_receipt(self.drafted.draft.tx).await?;
+        }
+        Ok(journey)
+    }
+
+    async fn send(&mut self) -> Result<Option<Journey>, Halt> {
+        self.card.is_open = false;
+        self.card.redraw(&self.drafted, Some(say!("being-entered"))).await?;
+        self.submit().await
+    }
+
     async fn hear(&mut self, message: Message) -> Result<Option<Journey>, Halt> {
         let said = self.talk.hear(message);
         match revision::read(self.talk, self.dossier, &self.drafted.draft, &said) {
@@ -162,9 +185,7 @@ impl Errand<'_> {
                 self.signatures.push((key, self.talk.thread.context.now()));
                 self.drafted.draft = draft;
                 if self.drafted.is_complete() {
-                    self.card.is_open = false;
-                    self.card.redraw(&self.drafted, Some(say!("being-entered"))).await?;
-                    return self.submit().await;
+                    return self.send().await;
                 }
                 cards::signatures(self.talk, &self.drafted)
             }

@@ -4,17 +4,20 @@ mod doubts;
 mod evidence;
 mod items;
 
+use std::collections::BTreeSet;
+
 use govexe_config::{System, sheets};
 use govexe_core::{
-    Field, ProjectId, Text, TxHash,
-    adapter::{self, Query},
+    Digest, Field, ProjectId, Text, TxHash,
+    accounts::AnchoredItem,
+    adapter::Query,
     catalogue::AgentRole,
-    evidence::{Entry, Metadata, Nature},
-    record::{ByName, Fact, Facts, Light, Source, Value},
+    evidence::{Entry, Nature},
+    record::{ByName, Correction, Fact, Facts, Light, Source, Value},
     rules::Edge,
 };
 use govexe_tools::{
-    audit::{Books, ReadBooks},
+    audit::{Books, ReadAccounts},
     chat::Block,
     rules::{ListPreconditions, Preconditions},
 };
@@ -42,6 +45,13 @@ pub struct Subject {
     pub cites: Option<TxHash>,
 }
 
+/// What a correction does, once it has been checked.
+pub struct Corrected {
+    pub correction: Correction,
+    /// The item that it names, as it will be.
+    pub item: AnchoredItem,
+}
+
 pub struct Dossier {
     pub subject: Subject,
     pub rules: Preconditions,
@@ -50,6 +60,11 @@ pub struct Dossier {
     pub tender: Lookup,
     /// The documents and the systems' answers, for the manifest.
     pub entries: Vec<Entry>,
+    /// The documents that hold personal data.
+    pub personal: BTreeSet<Digest>,
+    /// For a correction, whether the official says that the step never took place.
+    pub cancels: bool,
+    pub corrected: Option<Corrected>,
     /// Documents that were taken for a class which they were not recognised as, or read in part.
     pub assumed: Vec<Text>,
     /// The verdict on each document's digital signatures.
@@ -68,7 +83,7 @@ impl Dossier {
         let rules = talk.call(ROLE, ListPreconditions { version, kind, to }).await?;
         let troubles = evidence.read(talk, &rules, version).await?;
         let books = match subject.history.clone() {
-            Some(project) => talk.call(ROLE, ReadBooks::of(project)).await?,
+            Some(project) => talk.call(ROLE, ReadAccounts::of(project)).await?.unsealed(),
             None => Books::default(),
         };
         let (items, entries, assumed, signatures) = Default::default();
@@ -79,6 +94,9 @@ impl Dossier {
             items,
             tender: Lookup::Off,
             entries,
+            personal: BTreeSet::new(),
+            cancels: evidence.cancels,
+            corrected: None,
             assumed,
             signatures,
             troubles,
@@ -95,8 +113,8 @@ impl Dossier {
             dossier.tender =
                 reader::look_up(talk, System::Tender, query, &mut dossier.entries).await?;
         }
-        if let Lookup::Found { answer: adapter::Answer::Tender(tender), source } = &dossier.tender {
-            sources.extend(reader::tender_sheets(tender, source));
+        if let Lookup::Found { .. } = dossier.tender {
+            sources.extend(dossier.tender.sheets());
             dossier.assemble(&sources);
         }
         if dossier.items.len() > MAX_ITEMS {
@@ -138,20 +156,22 @@ impl Dossier {
                 |term: &str| term.trim().strip_prefix("has(").is_some_and(|it| !it.contains(' '));
             rule.is_some_and(|rule| rule.contains("has(documents.") && rule.split("||").all(has))
         };
-        let checks = report.checks();
-        let mut red = checks.iter().filter(|check| check.light == Light::Red).peekable();
         let fixes =
             report.blocks(|light| light == Light::Red).into_iter().filter_map(|it| match it {
                 Block::Check { detail, .. } => detail.map(Block::Line),
                 _ => None,
             });
-        (red.peek().is_some() && red.all(|check| asks_to_have(&check.name)))
-            .then(|| fixes.collect())
+        (report.has_red() && report.reds().all(asks_to_have)).then(|| fixes.collect())
     }
 
     pub fn title(&self) -> &str {
         let stated = self.items.first().and_then(|item| item.text("title"));
         stated.or_else(|| self.books.facts.text("title")).unwrap_or_default()
+    }
+
+    /// Whether some item is under a contract whose contractor the public does not know.
+    pub fn has_private_contractor(&self) -> bool {
+        self.books.awards.values().any(|award| award.is_private)
     }
 
     pub fn label(&self, field: &Field) -> Text {
@@ -165,7 +185,7 @@ impl Dossier {
 
     fn assemble(&mut self, sources: &[Sheet]) {
         self.items = items::assemble(&self.rules, sources, |contract| {
-            self.books.accounts.0.contains_key(contract)
+            self.books.accounts.contracts.contains_key(contract)
         });
     }
 
@@ -184,8 +204,8 @@ impl Dossier {
                     taken_for.map(|it| say!("class-assumed", file = file.name, class = it)),
                 );
             }
-            let metadata = Metadata { nature: Nature::Document };
-            self.entries.push(Entry { label: name.to_owned(), hash: file.hash, metadata });
+            self.entries.push(Entry::new(Nature::Document, name, file.hash));
+            self.personal.extend(document.names_a_person().then_some(file.hash));
             self.assumed.extend(document.unread());
             self.signatures.extend(document.signature());
             sheets.push(document.sheet_as(name));
@@ -204,7 +224,7 @@ impl Dossier {
         let anchored = self.books.facts.iter().filter(|(name, _)| name.as_str() != "contract");
         let mut history: Vec<_> =
             anchored.map(|(name, fact)| (name.as_str(), fact.value.clone())).collect();
-        if let [only] = self.books.accounts.0.keys().collect::<Vec<_>>()[..] {
+        if let [only] = self.books.accounts.contracts.keys().collect::<Vec<_>>()[..] {
             history.push(("contract", Value::Text(only.clone())));
         }
         let today = vec![("date", Value::Date(self.rules.today))];

@@ -3,7 +3,9 @@
 //! A message goes to the [`clerk`], and from there to the [`auditor`] or into a [`proposal`]. That
 //! gathers a [`dossier`] with the [`reader`], has the [`verifier`] check it and the [`composer`]
 //! draft it, and leaves it with the [`courier`] until it is final. The [`watcher`] only looks on.
+//! After an upgrade, [`adoption`] takes over the drafts that are out.
 
+pub mod adoption;
 pub mod auditor;
 pub mod clerk;
 pub mod composer;

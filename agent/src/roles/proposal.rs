@@ -1,10 +1,12 @@
 //! The clerk's procedure for a proposal: gather, check, take the turn, draft, and see it through.
 
+mod voiding;
+
 use govexe_core::{
     Action, ProjectId, Text, TxHash,
     catalogue::AgentRole,
     draft::Blank,
-    record::{Justification, Light},
+    record::{Justification, Light, limits::MAX_REASON_LENGTH},
     rules::{CONTINUE, Edge, HANDOVER},
 };
 use govexe_tools::{
@@ -19,6 +21,7 @@ use super::{
     dossier::{Dossier, Evidence, Subject},
     naming,
     verifier::{self, Report},
+    watcher,
 };
 use crate::{
     cards,
@@ -34,6 +37,8 @@ struct Proposal<'a> {
     wish: Wish,
     /// The project that the step moves or, for a continuation, the one that it carries on from.
     named: Option<Summary>,
+    /// The ended work that the step takes out of the totals.
+    voids: Option<voiding::Voided>,
     blank: Option<Blank>,
     evidence: Evidence,
     /// The warnings that the official has seen, and their reason for going ahead.
@@ -57,16 +62,17 @@ pub async fn propose(
     loop {
         let Some((dossier, report)) = proposal.prepare().await? else { continue };
         let justification = proposal.justification(&report);
-        if let Some((drafted, card)) =
-            composer::draft(talk, &dossier, &report, justification).await?
+        let findings = watcher::review(talk, &dossier).await;
+        let drafted = composer::draft(talk, &dossier, (&report, &findings), justification).await?;
+        let Some((drafted, card)) = drafted else { continue };
+        match courier::follow(talk, &dossier, drafted, card, (findings, &proposal.wish.then))
+            .await?
         {
-            match courier::follow(talk, &dossier, drafted, card, &proposal.wish.then).await? {
-                Journey::Over => return Ok(()),
-                Journey::Restart => {}
-                Journey::Changed(change) => {
-                    proposal.evidence.hear(*change);
-                    (proposal.blank, proposal.is_revision) = (None, true);
-                }
+            Journey::Over => return Ok(()),
+            Journey::Restart => {}
+            Journey::Changed(change) => {
+                proposal.evidence.hear(*change);
+                (proposal.blank, proposal.is_revision) = (None, true);
             }
         }
         proposal.has_turn = false;
@@ -77,7 +83,7 @@ impl<'a> Proposal<'a> {
     /// Settles which project is meant and, unless the order was plain, that the step is wanted.
     async fn begin(
         talk: &'a Conversation,
-        wish: Wish,
+        mut wish: Wish,
         mut request: Answer,
         preface: Vec<Block>,
     ) -> Result<Self, Halt> {
@@ -97,10 +103,16 @@ impl<'a> Proposal<'a> {
         }
         let mut evidence = Evidence::from(request);
         answers.into_iter().for_each(|answer| evidence.hear(answer));
+        let voids = match &mut named {
+            Some(named) => voiding::redirect(talk, &mut wish, named).await?,
+            None => None,
+        };
+        voids.iter().for_each(|(work, _)| evidence.name_work(work));
         let mut proposal = Self {
             talk,
             wish,
             named,
+            voids,
             blank: None,
             evidence,
             justified: None,
@@ -204,7 +216,7 @@ impl<'a> Proposal<'a> {
             version: position.version,
             page,
             history: named,
-            cites: cites.or(resumes),
+            cites: cites.or(resumes).or(self.voids.as_ref().map(|(_, last)| *last)),
         };
         Ok((subject, position.busy))
     }
@@ -212,6 +224,7 @@ impl<'a> Proposal<'a> {
     async fn handover(&self, earlier: &ProjectId, wish: &mut Wish) -> Result<TxHash, Halt> {
         let position =
             self.talk.call(ROLE, LegalTransitions { project: Some(earlier.clone()) }).await?;
+        voiding::unless_taken_up(&position, earlier)?;
         let handed = position.state.filter(|(_, state)| state.kind.as_str() == HANDOVER);
         let (tx, state) =
             handed.ok_or_else(|| Halt::because(say!("not-handed-over", project = earlier)))?;
@@ -251,6 +264,10 @@ impl<'a> Proposal<'a> {
         .concat();
         let mut answer = self.ask(question, Sought::Evidence(&dossier.rules.fields)).await?;
         if let Some(reason) = answer.utterance.reason.take() {
+            let (found, most) = (reason.chars().count(), MAX_REASON_LENGTH);
+            if found > most {
+                return Err(Halt::because(say!("reason-too-long", found = found, most = most)));
+            }
             let official = self.talk.service.official.id.clone();
             self.justified = Some((warnings, Justification { official, reason }));
         }

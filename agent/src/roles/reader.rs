@@ -9,7 +9,7 @@ use govexe_core::{
     Field, Text,
     adapter::{Answer, Query, Tender},
     catalogue::{AgentRole, Failure},
-    evidence::{Entry, Metadata, Nature},
+    evidence::{Entry, Nature},
     record::{Fact, Facts, Source},
 };
 
@@ -64,8 +64,7 @@ pub async fn look_up(
                 }
                 Err(halt) => return Err(halt),
             };
-        let metadata = Metadata { nature: Nature::SystemAnswer };
-        evidence.push(Entry { label: system.clone(), hash: fetched.stored, metadata });
+        evidence.push(Entry::new(Nature::SystemAnswer, &system, fetched.stored));
         if fetched.answer != Answer::NotFound {
             let source = Source::System { adapter: system, answer: fetched.stored };
             return Ok(Lookup::Found { answer: fetched.answer, source });
@@ -95,8 +94,17 @@ pub async fn fetch_document(
     })
 }
 
-/// A procedure's own sheet, and one for each of its contracts.
-pub fn tender_sheets(tender: &Tender, source: &Source) -> Vec<Sheet> {
+impl Lookup {
+    /// If it found a procedure, a sheet for each of its contracts and then its own.
+    pub fn sheets(&self) -> Vec<Sheet> {
+        match self {
+            Self::Found { answer: Answer::Tender(tender), source } => tender_sheets(tender, source),
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn tender_sheets(tender: &Tender, source: &Source) -> Vec<Sheet> {
     fn sheet<T>(name: &str, columns: &[sheets::Column<T>], row: &T, source: &Source) -> Sheet {
         let fact = |(column, _, read): &sheets::Column<T>| {
             Some((column.parse().ok()?, Fact { value: read(row)?, source: source.clone() }))

@@ -11,9 +11,10 @@ mod tender;
 use govexe_config::{System, Tables};
 use govexe_core::{
     Date, KeyHash, ProjectId, Text,
+    accounts::Mark,
     adapter::{Answer, Query},
     catalogue::AgentRole,
-    record::{Effect, Light},
+    record::Light,
 };
 use govexe_tools::{
     chat::{Block, Card},
@@ -30,21 +31,34 @@ use crate::conversation::Conversation;
 const ROLE: AgentRole = AgentRole::Watcher;
 /// The first Monday after day 0, which was a Thursday.
 const A_MONDAY: i64 = 4;
+/// The flags whose words name nobody.
+const ONLY_FIGURES: [&str; 3] = ["near-cap", "paid-early", "precedent"];
 
-struct Finding {
+pub struct Finding {
     /// The same whenever the same thing is seen, so that it is posted once.
     subject: String,
-    name: Text,
-    seen: Text,
+    pub name: Text,
+    pub seen: Text,
+    /// Whether what was seen could name a person.
+    pub is_personal: bool,
     why: Text,
 }
 
 /// The name of a flag in the locales, and what was seen.
 struct Sighting(&'static str, Text);
 
-/// Looks at a draft, and gives the flags that it raised.
-pub async fn review(talk: &Conversation, dossier: &Dossier, drafted: &Drafted) -> Vec<Flag> {
-    let findings = look(talk, dossier, &dossier.tender, drafted.project()).await;
+/// Looks at a step that is about to be sealed, so that its record holds what was seen.
+pub async fn review(talk: &Conversation, dossier: &Dossier) -> Vec<Finding> {
+    let Some((project, _)) = &dossier.subject.page else { return Vec::new() };
+    look(talk, dossier, &dossier.tender, project).await
+}
+
+/// Posts those findings once the draft exists, and gives their flags.
+pub async fn raise_on_draft(
+    talk: &Conversation,
+    drafted: &Drafted,
+    findings: Vec<Finding>,
+) -> Vec<Flag> {
     raise(talk, drafted, findings, say!("flag-of-draft")).await
 }
 
@@ -85,7 +99,7 @@ async fn look(
 }
 
 fn is_award(dossier: &Dossier) -> bool {
-    dossier.rules.step.effect == Effect::Award
+    dossier.rules.posting.is(Mark::Award)
 }
 
 /// A signer is flagged once a day.
@@ -139,6 +153,7 @@ impl Sighting {
             subject: format!("{name} {subject}"),
             name: say!(&format!("flag-{name}")),
             seen,
+            is_personal: !ONLY_FIGURES.contains(&name),
             why: say!(&format!("why-{name}")),
         }
     }
@@ -158,7 +173,7 @@ async fn raise(
     let (project, step) = (drafted.project(), talk.kind(&drafted.draft.transition.kind));
     let about =
         say!("flag-about", project = project, title = drafted.title, step = step, stage = stage);
-    let flag = |Finding { subject, name, seen, why }| {
+    let flag = |Finding { subject, name, seen, why, .. }| {
         let blocks = vec![
             Block::Title(say!("flag", name = name)),
             Block::Line(about.clone()),

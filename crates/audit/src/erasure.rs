@@ -7,7 +7,9 @@ use std::{
 
 use govexe_cardano::Witness;
 use govexe_core::{
-    Date, Digest, KeyHash, ProjectId, SessionId, TxHash, canonical_json, rules::Committee,
+    Date, Digest, KeyHash, ProjectId, SessionId, TxHash, canonical_json,
+    format::{Format, Version},
+    rules::Committee,
 };
 use serde::{Deserialize, Serialize};
 
@@ -18,15 +20,16 @@ use crate::{
 
 /// It is public, so it names what is erased by hashes alone.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "format", rename = "govexe.erasure/1")]
 pub struct Order {
+    pub format: Version<Self>,
     /// The hash of the deployment file.
     pub deployment: Digest,
     pub committee: Committee,
     pub date: Date,
     /// The law, ruling or request that calls for it.
     pub ground: String,
-    /// Documents and systems' answers, each with the steps that have it as evidence.
+    /// Documents, systems' answers and secrets, each with the steps that have it as evidence. A
+    /// document is named by its own hash only if some step has made that public.
     pub files: BTreeMap<Digest, Vec<Citation>>,
     pub sessions: BTreeMap<SessionId, Conversation>,
 }
@@ -57,7 +60,13 @@ pub struct Warrant {
     #[serde(skip)]
     sat_until: usize,
     #[serde(skip)]
+    files: Arc<[Digest]>,
+    #[serde(skip)]
     covers: Arc<BTreeSet<Digest>>,
+}
+
+impl Format for Order {
+    const NAME: &'static str = "erasure";
 }
 
 impl Order {
@@ -113,12 +122,19 @@ impl SignedOrder {
             signers,
             committee_sits: sat_until + 1 == committees.len(),
             sat_until,
+            files: order.files.keys().copied().collect(),
             covers: order.covers().into(),
         })
     }
 }
 
 impl Warrant {
+    /// Lets it cover each document that it names by a salted hash, which `open` can look behind.
+    pub(crate) fn see_behind(&mut self, open: impl Fn(Digest) -> Option<Digest>) {
+        let documents = self.files.iter().filter_map(|hash| open(*hash));
+        Arc::make_mut(&mut self.covers).extend(documents);
+    }
+
     pub fn lists(&self, hash: Digest) -> bool {
         self.covers.contains(&hash)
     }

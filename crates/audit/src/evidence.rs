@@ -1,21 +1,25 @@
 //! What lies behind a transition's two hashes: its manifest and its attestation, and all they name.
 
+use std::collections::BTreeMap;
+
 use govexe_core::{
     Digest,
     attestation::{Attestation, Pin},
     evidence::{Manifest, Nature},
+    format::{self, FormatError},
     journal::{Entry, Journal},
-    record::Record,
+    record::{Record, Secret},
     rules::Rulebook,
 };
 use serde::de::DeserializeOwned;
 
 use crate::{
-    Audience, Step, journal,
+    Audience, Hashed, Step, journal,
     lineage::{Problem, require},
     shelf::{Presence, Shelf},
 };
 
+const DOCUMENT: &str = "a document";
 const ANNEX: &str = "the annex";
 const RULES: &str = "a part of the deployment's rules";
 
@@ -25,6 +29,8 @@ pub(crate) struct Outcome {
     pub faults: Vec<Problem>,
     /// Why the step cannot be taken for the agent's work.
     pub unattested: Option<Problem>,
+    /// Its parts that are in a version which this release does not know.
+    pub newer: Vec<Problem>,
     pub withheld: Vec<(&'static str, Digest)>,
     /// Each with the order that allows it.
     pub erased: Vec<(&'static str, Digest, Digest)>,
@@ -55,8 +61,8 @@ impl<'a> Examiner<'a> {
         }
         let manifest = this.anchored::<Manifest>("the manifest", step.state.evidence.into());
         if let Some(manifest) = &manifest {
-            this.files(manifest);
-            step.record = this.note(record(shelf, manifest, step));
+            step.salted = this.files(manifest);
+            step.record = this.record(manifest, step);
         }
         (step.attestation, step.manifest) = (attestation, manifest);
         this.outcome
@@ -66,6 +72,7 @@ impl<'a> Examiner<'a> {
     fn anchored<T: DeserializeOwned>(&mut self, what: &str, hash: Digest) -> Option<T> {
         let why = match self.note(self.shelf.read(what, hash))?.map(|it| it.json()) {
             Some(Ok(value)) => return Some(value),
+            Some(Err(FormatError::Newer(format))) => return self.newer(what, format),
             Some(Err(_)) => format!("{} is not {what} of any step", self.shelf.path(hash)),
             None => format!("{what} that it names, {hash}, is not there"),
         };
@@ -73,17 +80,83 @@ impl<'a> Examiner<'a> {
         None
     }
 
-    fn files(&mut self, manifest: &Manifest) {
+    /// Gives the hash of the document behind each salted one.
+    fn files(&mut self, manifest: &Manifest) -> BTreeMap<Digest, Digest> {
+        let mut behind = BTreeMap::new();
         for entry in &manifest.entries {
             match entry.metadata.nature {
                 Nature::Record => {}
-                Nature::Annex => {
-                    self.private(ANNEX, entry.hash, self.shelf.holds(ANNEX, entry.hash))
+                Nature::Annex => drop(self.unerasable(ANNEX, entry.hash)),
+                Nature::Secret => self.versioned("a personal fact", entry.hash),
+                Nature::SystemAnswer => self.versioned("a system's answer", entry.hash),
+                Nature::Document => self.erasable(DOCUMENT, entry.hash),
+                Nature::SaltedDocument => {
+                    let Some(salted) = self.unerasable(DOCUMENT, entry.hash) else { continue };
+                    let malformed = || format!("{} names no document", self.shelf.path(entry.hash));
+                    let hash = Secret::document_in(salted.bytes()).ok_or_else(malformed);
+                    let Some(hash) = self.note(hash) else { continue };
+                    self.erasable(DOCUMENT, hash);
+                    behind.insert(entry.hash, hash);
                 }
-                Nature::Document => self.erasable("a document", entry.hash),
-                Nature::SystemAnswer => self.erasable("a system's answer", entry.hash),
             }
         }
+        behind
+    }
+
+    /// A private object that no order can erase, if it is there and in a known version.
+    fn unerasable(&mut self, what: &'static str, hash: Digest) -> Option<Hashed> {
+        let (presence, file) = self.note(self.shelf.private(what, hash))?;
+        self.private(what, hash, self.shelf.unerased(what, hash, Ok(presence)));
+        self.known(what, file?)
+    }
+
+    /// A private object in a format of ours, which an order can erase.
+    fn versioned(&mut self, what: &'static str, hash: Digest) {
+        if let Some((presence, file)) = self.note(self.shelf.private(what, hash)) {
+            self.account_for(what, hash, presence, self.registry);
+            file.and_then(|file| self.known(what, file));
+        }
+    }
+
+    fn known(&mut self, what: &str, file: Hashed) -> Option<Hashed> {
+        format::unknown_in(file.bytes()).map_or(Some(file), |format| self.newer(what, format))
+    }
+
+    fn newer<T>(&mut self, what: &str, format: String) -> Option<T> {
+        self.outcome
+            .newer
+            .push(format!("{what} cannot be checked: {}", FormatError::Newer(format)));
+        None
+    }
+
+    fn record(&mut self, manifest: &Manifest, step: &Step) -> Option<Record> {
+        let hash =
+            manifest.find(Nature::Record).ok_or_else(|| "its manifest lists no record".into());
+        let hash = self.note(hash)?;
+        let record = self.parse("the record", hash)?;
+        self.note(describes(&record, step)).map(|()| record)
+    }
+
+    fn pinned(&mut self, pin: &Pin) -> Option<Journal> {
+        let what = format!("journal {}", pin.session);
+        let journal: Journal = self.parse(&what, pin.journal)?;
+        let head = self.note(journal::head(&journal.entries))?;
+        let is_it = head == pin.head && journal.entries[0].session == pin.session;
+        let other = || format!("{what} does not end with the entry that was pinned");
+        self.note(is_it.then_some(journal).ok_or_else(other))
+    }
+
+    fn parse<T: DeserializeOwned>(&mut self, what: &str, hash: Digest) -> Option<T> {
+        let file = self.note(self.shelf.read(what, hash))?;
+        let problem = match file.map(|file| file.json()) {
+            Some(Ok(value)) => return Some(value),
+            Some(Err(FormatError::Newer(format))) => return self.newer(what, format),
+            Some(Err(error)) => {
+                format!("{what}, {}, is unreadable: {error}", self.shelf.path(hash))
+            }
+            None => missing(self.shelf, what, hash),
+        };
+        self.note(Err(problem))
     }
 
     fn attestation(&mut self, attestation: &Attestation) -> Vec<Journal> {
@@ -91,13 +164,14 @@ impl<'a> Examiner<'a> {
         let rules = attestation.deployment;
         for hash in [rules.mandates, rules.sharing, rules.tables] {
             self.private(RULES, hash, self.shelf.shares(RULES, hash, Audience::Auditor));
+            self.shelf.newer(hash).and_then(|format| self.newer::<()>(RULES, format));
         }
         if let Some(head) = self.note(journal::head(&attestation.journal)) {
             self.session(&attestation.journal, head, self.registry);
         }
         let mut journals = Vec::new();
         for pin in &attestation.earlier {
-            if let Some(journal) = self.note(pinned(self.shelf, pin)) {
+            if let Some(journal) = self.pinned(pin) {
                 // It may have ended, and been erased, under an earlier committee.
                 self.session(&journal.entries, pin.head, 0);
                 journals.push(journal);
@@ -139,6 +213,7 @@ impl<'a> Examiner<'a> {
         if self.note(self.shelf.shares(what, hash, Audience::Public)) == Some(false) {
             self.outcome.faults.push(missing(self.shelf, what, hash));
         }
+        self.shelf.newer(hash).and_then(|format| self.newer::<()>(what, format));
     }
 
     fn private(&mut self, what: &'static str, hash: Digest, is_held: Result<bool, Problem>) {
@@ -178,31 +253,14 @@ fn vouches_for(
     Ok(())
 }
 
-fn record(shelf: &Shelf, manifest: &Manifest, step: &Step) -> Result<Record, Problem> {
-    let hash = manifest.find(Nature::Record).ok_or("its manifest lists no record")?;
-    let record: Record = parse(shelf, "the record", hash)?;
-    let (Record { project, action, from, to, kind, .. }, state) = (&record, &step.state);
+fn describes(record: &Record, step: &Step) -> Result<(), Problem> {
+    let (Record { project, action, from, to, kind, .. }, state) = (record, &step.state);
     require!(
         (project, *action, *from, *to, kind)
             == (&state.id, state.action, step.from, state.stage, &state.kind),
         "its record is of another step: {project} {action} {to} {kind}"
     );
-    Ok(record)
-}
-
-fn pinned(shelf: &Shelf, pin: &Pin) -> Result<Journal, Problem> {
-    let what = format!("journal {}", pin.session);
-    let journal: Journal = parse(shelf, &what, pin.journal)?;
-    require!(
-        journal::head(&journal.entries)? == pin.head && journal.entries[0].session == pin.session,
-        "{what} does not end with the entry that was pinned"
-    );
-    Ok(journal)
-}
-
-fn parse<T: DeserializeOwned>(shelf: &Shelf, what: &str, hash: Digest) -> Result<T, Problem> {
-    let file = shelf.read(what, hash)?.ok_or_else(|| missing(shelf, what, hash))?;
-    file.json().map_err(|error| format!("{what}, {}, is unreadable: {error}", shelf.path(hash)))
+    Ok(())
 }
 
 fn missing(shelf: &Shelf, what: &str, hash: Digest) -> Problem {

@@ -35,7 +35,7 @@ impl<'a> Attested<'a> {
         }
     }
 
-    pub fn check(&self, Journal { entries }: &Journal) -> Result<(), Problem> {
+    pub fn check(&self, Journal { entries, .. }: &Journal) -> Result<(), Problem> {
         if let Some((session, attested)) =
             entries.first().and_then(|it| self.0.get_key_value(&it.session))
         {

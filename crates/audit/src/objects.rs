@@ -5,6 +5,7 @@ use std::io;
 use bytes::Bytes;
 use govexe_core::{
     Digest,
+    format::{self, FormatError},
     stored::{Key, Payload, Payloads},
 };
 use serde::de::DeserializeOwned;
@@ -39,7 +40,7 @@ pub struct Hashed {
 pub enum Audience {
     /// Manifests, records, attestations, journals, components and configurations.
     Public,
-    /// Also documents, annexes, systems' answers, payloads and who holds which mandate.
+    /// Also documents, secrets, annexes, systems' answers, payloads and who holds which mandate.
     Auditor,
 }
 
@@ -60,9 +61,8 @@ impl Hashed {
         &self.bytes
     }
 
-    pub fn json<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
-        // Quicker than to have the parser check each string.
-        serde_json::from_str(str::from_utf8(&self.bytes).map_err(serde::de::Error::custom)?)
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T, FormatError> {
+        format::read(&self.bytes)
     }
 
     pub fn is_withheld(&self) -> bool {

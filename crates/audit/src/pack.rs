@@ -8,7 +8,11 @@ mod write;
 
 use std::{collections::BTreeMap, io, path::PathBuf};
 
-use govexe_core::{Digest, ProjectId, TxHash, stored::Key};
+use govexe_core::{
+    Digest, ProjectId, TxHash,
+    format::{Format, Version},
+    stored::Key,
+};
 pub use read::Pack;
 pub use seen::Seen;
 use serde::{Deserialize, Serialize};
@@ -26,13 +30,17 @@ const MAX_MEMBERS: usize = 1_000_000;
 
 /// It guards against accidents. A forger can rewrite it, and is caught by the hashes on chain.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "format", rename = "govexe.pack/1")]
 struct Index {
+    format: Version<Self>,
     /// The hash of every other member.
     members: BTreeMap<String, Digest>,
     project: ProjectId,
     /// In order.
     transactions: Vec<TxHash>,
+}
+
+impl Format for Index {
+    const NAME: &'static str = "pack";
 }
 
 impl Index {

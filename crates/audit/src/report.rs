@@ -31,6 +31,8 @@ pub struct Report {
     pub faults: Vec<Finding>,
     /// Steps that a quorum signed, and for which no approved agent vouches.
     pub unattested: Vec<Finding>,
+    /// Steps with a part in a version that this release does not know.
+    pub newer: Vec<Finding>,
     pub withheld: Vec<Withheld>,
     pub erased: Vec<Erased>,
     /// The committee's valid orders to erase, by their hashes.
@@ -75,6 +77,9 @@ pub struct Step {
     /// The journals that its attestation pins. A proven step has one for each pin, in order.
     #[serde(skip)]
     pub pinned: Vec<Journal>,
+    /// The hash of the document behind each salted one, where the reader may see it.
+    #[serde(skip)]
+    pub salted: BTreeMap<Digest, Digest>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
@@ -83,6 +88,8 @@ pub struct Step {
 pub enum Standing {
     Proven,
     Unattested,
+    /// A newer release may have written it.
+    Unproven,
     /// There is a fault in it, or in the governance that it rests on.
     Failed,
 }
@@ -150,8 +157,8 @@ impl Step {
     /// What the chain alone says of it, and how it stands.
     pub fn without_evidence(&self) -> Self {
         let (state, signatures) = (self.state.clone(), self.signatures.clone());
-        let (manifest, record, attestation, pinned) = Default::default();
-        Self { state, signatures, manifest, record, attestation, pinned, ..*self }
+        let (manifest, record, attestation, pinned, salted) = Default::default();
+        Self { state, signatures, manifest, record, attestation, pinned, salted, ..*self }
     }
 }
 
@@ -161,9 +168,14 @@ impl Report {
         self.findings().next().is_none() && self.file.as_ref().is_none_or(|it| !it.is_empty())
     }
 
-    /// What is wrong, and then what is unattested.
+    /// Whether all that keeps it from being sound is that a newer release is needed.
+    pub fn needs_newer_release(&self) -> bool {
+        !self.newer.is_empty() && self.faults.is_empty() && self.unattested.is_empty()
+    }
+
+    /// What is wrong, what is unattested, and what this release cannot check.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.faults.iter().chain(&self.unattested)
+        self.faults.iter().chain(&self.unattested).chain(&self.newer)
     }
 
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
@@ -194,7 +206,8 @@ impl Report {
         let citations =
             self.steps().filter(|step| step.standing != Standing::Failed).flat_map(|step| {
                 let entries = step.manifest.iter().flat_map(|manifest| &manifest.entries);
-                entries.filter(|entry| entry.hash == file).map(|entry| Citation {
+                let is_it = |hash| hash == file || step.salted.get(&hash) == Some(&file);
+                entries.filter(move |entry| is_it(entry.hash)).map(|entry| Citation {
                     project: step.state.id.clone(),
                     step: step.position,
                     tx: step.tx,
@@ -215,6 +228,7 @@ impl Report {
         self.erased.extend(outcome.erased.into_iter().map(erased));
         self.faults.extend(outcome.faults.into_iter().map(finding));
         self.unattested.extend(outcome.unattested.map(finding));
+        self.newer.extend(outcome.newer.into_iter().map(finding));
         self.withheld.extend(outcome.withheld.into_iter().map(withheld));
     }
 
@@ -224,6 +238,7 @@ impl Report {
         self.blanks.extend(part.blanks);
         self.faults.extend(part.faults);
         self.unattested.extend(part.unattested);
+        self.newer.extend(part.newer);
         self.withheld.extend(part.withheld);
         self.erased.extend(part.erased);
         self.unproven.extend(part.unproven);

@@ -7,8 +7,9 @@ use std::{
 };
 
 use govexe_core::{
-    Digest,
+    Digest, format,
     journal::Entry,
+    record::Secret,
     rules::Committee,
     stored::{Key, Tombstone},
 };
@@ -27,6 +28,8 @@ pub(crate) struct Library<'a> {
     orders: BTreeMap<Digest, Result<Warrant, Problem>>,
     /// Components and rules, which all projects name and which are read once.
     common: Mutex<BTreeMap<Digest, Looked>>,
+    /// Those of them that are in a format unknown here, with its name.
+    newer: Mutex<BTreeMap<Digest, String>>,
     failure: OnceLock<io::Error>,
 }
 
@@ -67,11 +70,19 @@ impl<'a> Library<'a> {
         let mut orders = BTreeMap::new();
         for key in objects.list(Key::ERASURES)? {
             if let (Key::Erasure(name), Some(file)) = (&key, objects.read(&key)?) {
-                let warrant = SignedOrder::warrant(file.bytes(), *name, deployment, committees);
+                let mut warrant = SignedOrder::warrant(file.bytes(), *name, deployment, committees);
+                let behind = |hash| {
+                    let file = objects.read(&Key::Object(hash)).ok()??;
+                    Secret::document_in(file.bytes()).filter(|_| file.digest() == hash)
+                };
+                if let (Ok(warrant), Audience::Auditor) = (&mut warrant, audience) {
+                    warrant.see_behind(behind);
+                }
                 orders.insert(*name, warrant);
             }
         }
-        Ok(Self { objects, audience, orders, common: Mutex::default(), failure: OnceLock::new() })
+        let (common, newer, failure) = Default::default();
+        Ok(Self { objects, audience, orders, common, newer, failure })
     }
 
     pub fn shelf(&self) -> Shelf<'_> {
@@ -110,25 +121,41 @@ impl Shelf<'_> {
         self.unerased(what, hash, presence).map(|_| file)
     }
 
-    /// Whether an annex is there, which no order can erase either.
-    pub fn holds(&self, what: &str, hash: Digest) -> Result<bool, Problem> {
-        self.unerased(what, hash, self.look(hash))
-    }
-
-    /// The same, for an object that other projects name too.
+    /// Whether an object that other projects name too is there. No order can erase one.
     pub fn shares(&self, what: &str, hash: Digest, audience: Audience) -> Result<bool, Problem> {
         if audience > self.library.audience {
             return Ok(false);
         }
         let common = &self.library.common;
-        let presence = lock(common).entry(hash).or_insert_with(|| self.open(hash).0).clone();
+        let read = || {
+            let (presence, file) = self.open(hash);
+            let newer = file.and_then(|file| format::unknown_in(file.bytes()));
+            lock(&self.library.newer).extend(newer.map(|format| (hash, format)));
+            presence
+        };
+        let presence = lock(common).entry(hash).or_insert_with(read).clone();
         if presence != Ok(Presence::Absent) {
             self.note(Key::Object(hash), presence.clone());
         }
         self.unerased(what, hash, presence)
     }
 
-    /// For a document or a system's answer.
+    /// The format of such an object, once it has been looked at, if that is unknown here.
+    pub fn newer(&self, hash: Digest) -> Option<String> {
+        lock(&self.library.newer).get(&hash).cloned()
+    }
+
+    /// A private object of our own making, which is read whole if it is there.
+    pub fn private(&self, what: &str, hash: Digest) -> Result<(Presence, Option<Hashed>), Problem> {
+        if self.library.audience == Audience::Public {
+            return Ok((Presence::Absent, None));
+        }
+        let (presence, file) = self.open(hash);
+        let presence = presence.map_err(|problem| format!("{what} {problem}"))?;
+        Ok((presence, file.filter(|_| presence == Presence::There)))
+    }
+
+    /// For a document.
     pub fn presence(&self, what: &str, hash: Digest) -> Looked {
         self.look(hash).map_err(|problem| format!("{what} {problem}"))
     }
@@ -190,7 +217,7 @@ impl Shelf<'_> {
         std::mem::take(&mut *lock(&self.opened)).into_keys().collect()
     }
 
-    fn unerased(&self, what: &str, hash: Digest, presence: Looked) -> Result<bool, Problem> {
+    pub fn unerased(&self, what: &str, hash: Digest, presence: Looked) -> Result<bool, Problem> {
         let presence = presence.map_err(|problem| format!("{what} {problem}"))?;
         require!(
             !matches!(presence, Presence::Erased(_)),

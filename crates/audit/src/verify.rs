@@ -117,11 +117,14 @@ fn verify_line(
 /// No step is proven without a sound deployment, governance and source beneath it.
 fn grade(report: &mut Report, is_well_founded: impl Fn(TxHash) -> bool) {
     let (faulty, unattested) = (named_in(&report.faults), named_in(&report.unattested));
+    let newer = named_in(&report.newer);
     for step in report.steps_mut() {
         step.standing = if !is_well_founded(step.tx) || faulty.contains(&step.tx) {
             Standing::Failed
         } else if unattested.contains(&step.tx) {
             Standing::Unattested
+        } else if newer.contains(&step.tx) {
+            Standing::Unproven
         } else {
             Standing::Proven
         };
@@ -192,6 +195,7 @@ fn verify_step(
         record: None,
         attestation: None,
         pinned: Vec::new(),
+        salted: Default::default(),
     };
     let outcome = check_transition(lineage, position, state, governance).map(|authority| {
         (step.from, step.signatures) = (authority.from, authority.signatures);

@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use govexe_core::{Digest, TxHash};
+use govexe_core::{
+    Digest, TxHash,
+    format::{self, Format, Version},
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -12,8 +15,8 @@ use crate::{
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "format", rename = "govexe.deployment/1")]
 pub struct Deployment {
+    pub format: Version<Self>,
     pub network: Network,
     /// What every project id begins with: `ER`.
     pub prefix: String,
@@ -50,10 +53,15 @@ pub struct Script {
     pub utxo: Utxo,
 }
 
+impl Format for Deployment {
+    const NAME: &'static str = "deployment";
+}
+
 impl Deployment {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         load(path, |text| {
-            serde_json::from_str(text).map_err(|cause| DecodeError::new("a deployment file", cause))
+            format::read(text.as_bytes())
+                .map_err(|cause| DecodeError::new("a deployment file", cause))
         })
     }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use govexe_core::sharing::Sharing;
+use govexe_core::{accounts::Chart, sharing::Sharing};
 use govexe_reading::Documents;
 use schemars::{Schema, json_schema, schema_for};
 use serde::{Serialize, de::DeserializeOwned};
@@ -11,16 +11,17 @@ use toml::de::{DeTable, DeValue};
 use crate::{Configuration, Mandates, Policy, Service, States, Tables, lint};
 
 /// The name of each file, without `.toml`.
-pub const FILES: [&str; 7] =
-    ["service", "states", "policy", "documents", "sharing", "tables", "mandates"];
+pub const FILES: [&str; 8] =
+    ["service", "states", "policy", "documents", "accounts", "sharing", "tables", "mandates"];
 
 /// The JSON Schema of each of [`FILES`].
-pub fn schemas() -> [Schema; 7] {
+pub fn schemas() -> [Schema; 8] {
     [
         schema_for!(Service),
         schema_for!(States),
         schema_for!(Policy),
         schema_for!(Documents),
+        schema_for!(Chart),
         schema_for!(Sharing),
         schema_for!(Tables),
         schema_for!(Mandates),
@@ -106,14 +107,17 @@ impl Sources {
         let states = self.parse("states", problems);
         let policy = self.parse("policy", problems);
         let documents = self.parse("documents", problems);
+        let accounts = self.parse("accounts", problems);
         let sharing = self.parse("sharing", problems);
         let tables = self.parse("tables", problems);
         let mandates = self.parse("mandates", problems);
         let configuration = Configuration {
+            format: Default::default(),
             service: service?,
             states: states?,
             policy: policy?,
             documents: documents?,
+            accounts: Some(Chart::on_top_of_standard(accounts?)),
         };
         Some(Folder { configuration, sharing: sharing?, tables: tables?, mandates: mandates? })
     }

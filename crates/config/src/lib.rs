@@ -3,6 +3,7 @@
 //! This crate does no I/O, so that the agent component evaluates the same rules that
 //! `govexe config check` reads.
 
+mod corrections;
 mod day;
 mod folder;
 mod graph;
@@ -17,7 +18,12 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use govexe_core::{Digest, rules::Rulebook};
+use govexe_core::{
+    Digest, Kind, Stage,
+    accounts::{Balance, Chart, Mark, Posting},
+    format::{Format, Version},
+    rules::Rulebook,
+};
 use govexe_reading::Documents;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +31,7 @@ pub use self::{
     folder::{FILES, Folder, Level, Problem, Sources, schemas},
     mandates::{Login, Mandates, Official},
     policy::{Builtin, CheckSpec, FieldSpec, Policy, Severity, StepSpec, System},
-    rule::{Evaluator, Scope},
+    rule::{Evaluator, Scope, placeholders},
     service::{Deadlines, Hint, Service},
     states::{KindSpec, Move, States, Words},
     tables::{Dated, Figure, Tables},
@@ -33,16 +39,59 @@ pub use self::{
 
 /// The rules that are hashed, versioned and locked for each project.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "format", rename = "govexe.configuration/1")]
 pub struct Configuration {
+    pub format: Version<Self>,
     pub service: Service,
     pub states: States,
     pub policy: Policy,
     pub documents: Documents,
+    /// The whole chart, with its standard part. Version 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accounts: Option<Chart>,
+}
+
+impl Format for Configuration {
+    const NAME: &'static str = "configuration";
 }
 
 impl Configuration {
+    pub fn chart(&self) -> &Chart {
+        self.accounts.as_ref().unwrap_or(Chart::standard())
+    }
+
+    /// The posting rule of a kind of step on the edges into a stage.
+    pub fn posting(&self, kind: &Kind, to: Stage) -> Option<Posting> {
+        self.chart().posting(&self.policy.step(kind, to)?.effect)
+    }
+
+    /// That step's policy and the fields of its facts. A correction gets one for every fact.
+    pub fn step(&self, kind: &Kind, to: Stage) -> Option<(StepSpec, Vec<FieldSpec>)> {
+        let mut step = StepSpec { into: Default::default(), ..self.policy.step(kind, to)?.clone() };
+        let own = self.policy.fields.iter().filter(|field| step.has_fact(field.name.as_str()));
+        let mut fields = Vec::from_iter(own.cloned());
+        if self.posting(kind, to)?.is(Mark::Correction) {
+            for field in self.policy.corrected_fields(&step) {
+                if !step.has_fact(field.name.as_str()) {
+                    step.optional.insert(field.name.clone(), Vec::new());
+                    fields.push(field);
+                }
+            }
+        }
+        Some((step, fields))
+    }
+
     pub fn rulebook(&self, version: u32) -> serde_json::Result<Rulebook> {
         Ok(Rulebook { version, configuration: Digest::of_json(self)?, edges: self.states.edges() })
     }
+}
+
+/// The balances that lists show, each once and as the newest of these configurations has it.
+pub fn shown_balances(versions: &[&Configuration]) -> Vec<Balance> {
+    let mut shown = Vec::<Balance>::new();
+    for balance in versions.iter().rev().flat_map(|it| &it.chart().balances) {
+        if !balance.hidden && shown.iter().all(|it| it.name != balance.name) {
+            shown.push(balance.clone());
+        }
+    }
+    shown
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use govexe_core::{
-    Field, Kind, Stage, Text,
-    record::{Effect, Light, ValueType},
+    Effect, Field, Kind, Stage, Text,
+    record::{Light, ValueType},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,7 @@ pub struct Policy {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct StepSpec {
+    /// The posting rule that applies to each item.
     pub effect: Effect,
     /// The classes of document without which there is no draft.
     pub documents: Vec<Field>,
@@ -86,9 +87,12 @@ pub struct FieldSpec {
     /// An official number, in which case and spaces do not matter.
     #[serde(default)]
     pub identifier: bool,
-    /// Could name a person, so it goes in the annex and not in the public record.
+    /// Could name a person, so the public record has only a salted hash of it.
     #[serde(default)]
     pub private: bool,
+    /// A CEL expression that is true of an item in which a private fact names no person after all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_when: Option<String>,
 }
 
 /// The checks that no policy can switch off.
@@ -100,9 +104,18 @@ pub enum Builtin {
     SignatureValid,
     FitsAccounts,
     HistoryKnown,
+    HistoryPosts,
+    BalancesHold,
+    CountsOnce,
+    FactsWithinLimits,
+    TitleNamesNobody,
 }
 
 impl Builtin {
+    pub fn name(self) -> Field {
+        Field::literal(self.into())
+    }
+
     pub fn label(self) -> Text {
         Text::of(match self {
             Self::SourcesAgree => ("Las fuentes coinciden", "The sources agree"),
@@ -116,6 +129,17 @@ impl Builtin {
             Self::HistoryKnown => {
                 ("Se conocen todos los pasos anteriores", "Every earlier step is known")
             }
+            Self::HistoryPosts => {
+                ("Todos los pasos entran en las cuentas", "Every step fits in the accounts")
+            }
+            Self::BalancesHold => ("Ningún saldo queda bajo cero", "No balance goes below zero"),
+            Self::CountsOnce => ("Nada se cuenta dos veces", "Nothing counts twice"),
+            Self::FactsWithinLimits => {
+                ("Los datos están dentro de sus límites", "The facts are within their limits")
+            }
+            Self::TitleNamesNobody => {
+                ("El nombre de la obra no tiene datos personales", "The title has no personal data")
+            }
         })
     }
 }
@@ -123,9 +147,14 @@ impl Builtin {
 impl CheckSpec {
     /// Whether it may read a figure of the tables, however the expression spells the access.
     pub fn reads_table(&self, name: &Field) -> bool {
+        self.mentions(&["tables", name.as_str()])
+    }
+
+    /// Whether its rule or its condition has all of these names.
+    pub fn mentions(&self, names: &[&str]) -> bool {
         [&self.rule].into_iter().chain(&self.when).any(|source| {
             let words = || source.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-            ["tables", name.as_str()].iter().all(|wanted| words().any(|word| word == *wanted))
+            names.iter().all(|wanted| words().any(|word| word == *wanted))
         })
     }
 }

@@ -28,12 +28,13 @@ pub enum Term {
 }
 
 /// The names that begin a rule's variables.
-pub const GROUPS: [&str; 16] = [
+pub const GROUPS: [&str; 17] = [
     "item",
     "before",
     "after",
     "contract",
     "certificate",
+    "budget_line",
     "invoice",
     "order",
     "corrected",
@@ -111,7 +112,7 @@ fn plain(terms: &BTreeMap<String, Term>, currency: Currency) -> BTreeMap<&str, P
             Term::Value(Value::Money(money)) if money.currency == currency => {
                 Plain::Whole(money.amount.cents().try_into().ok()?)
             }
-            Term::Value(Value::Money(_)) => return None,
+            Term::Value(Value::Money(_) | Value::Sealed(_)) => return None,
         })
     };
     terms.iter().filter_map(|(name, term)| Some((name.as_str(), convert(term)?))).collect()
@@ -129,21 +130,8 @@ impl Evaluator {
         scope: &Scope,
         currency: Currency,
     ) -> Vec<Option<Light>> {
-        let mut context = self.0.new_inner_scope();
-        let empty = BTreeMap::new();
-        // Maps of strings and integers always convert.
-        for group in GROUPS {
-            let terms = scope.groups.get(group).unwrap_or(&empty);
-            let _ = context.add_variable(group, plain(terms, currency));
-        }
-        let documents =
-            scope.documents.iter().map(|(class, terms)| (class, plain(terms, currency)));
-        let _ = context.add_variable("documents", documents.collect::<BTreeMap<_, _>>());
-
-        let holds = |source: &str| match context.resolve(&parse(source).ok()?) {
-            Ok(cel::Value::Bool(holds)) => Some(holds),
-            _ => None,
-        };
+        let context = self.context(scope, currency);
+        let holds = |source: &str| holds(&context, source);
         let light = |check: &CheckSpec| match check.when.as_deref().map_or(Some(true), holds) {
             Some(false) => None,
             applies => Some(match applies.and_then(|_| holds(&check.rule)) {
@@ -154,6 +142,38 @@ impl Evaluator {
         };
         checks.into_iter().map(light).collect()
     }
+
+    /// Whether an expression is true. One that lacks a value is not.
+    pub fn is_true(&self, source: &str, scope: &Scope, currency: Currency) -> bool {
+        holds(&self.context(scope, currency), source) == Some(true)
+    }
+
+    fn context(&self, scope: &Scope, currency: Currency) -> Context<'_, 'static> {
+        let mut context = self.0.new_inner_scope();
+        let empty = BTreeMap::new();
+        // Maps of strings and integers always convert.
+        for group in GROUPS {
+            let terms = scope.groups.get(group).unwrap_or(&empty);
+            let _ = context.add_variable(group, plain(terms, currency));
+        }
+        let documents =
+            scope.documents.iter().map(|(class, terms)| (class, plain(terms, currency)));
+        let _ = context.add_variable("documents", documents.collect::<BTreeMap<_, _>>());
+        context
+    }
+}
+
+fn holds(context: &Context, source: &str) -> Option<bool> {
+    match context.resolve(&parse(source).ok()?) {
+        Ok(cel::Value::Bool(holds)) => Some(holds),
+        _ => None,
+    }
+}
+
+/// The `group.name` of each value that a message shows, in any language.
+pub fn placeholders(message: &Text) -> impl Iterator<Item = &str> {
+    let pieces = [&message.es, &message.en].into_iter().flat_map(|it| it.split('{').skip(1));
+    pieces.map(|piece| piece.split('}').next().unwrap_or_default())
 }
 
 pub(crate) fn parse(source: &str) -> Result<IdedExpr, cel::ParseErrors> {

@@ -56,6 +56,21 @@ fn errors_name_their_line() {
 }
 
 #[test]
+fn a_posting_rule_that_does_not_balance_is_an_error() {
+    let rule = |moves: &str, at, expected| {
+        let rule = format!("more.\n[effects.bonus]\nneeds = [\"amount\"]\nmoves = {{ {moves} }}");
+        check("accounts", "more.", &rule, at, expected);
+    };
+    rule(r#"paid = "amount""#, "bonus", "amount adds more to the credit balances");
+    rule(r#"paid = "amount", owed = "-amount + retention""#, "bonus", "retention adds more");
+    rule(r#"certified = "amount + amount", paid = "amount""#, "bonus", "to the debit balances");
+    rule(r#"payed = "amount""#, "payed", "there is no balance payed");
+    rule(r#"paid = "title", owed = "-title""#, "bonus", "title is not a public money field");
+    rule(r#"paid = "2 * amount""#, "paid", "is not a sum of facts");
+    check("policy", r#"effect = "award""#, r#"effect = "awrad""#, "awrad", "no posting rule awrad");
+}
+
+#[test]
 fn gaps_are_found() {
     let plan = r#"{ from = "mandate", to = "planning" }"#;
     check(

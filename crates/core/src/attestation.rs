@@ -3,11 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Digest, EvidenceHash, ProjectId, SessionId, TxHash, journal::Entry};
+use crate::{
+    Digest, EvidenceHash, ProjectId, SessionId, TxHash,
+    format::{Format, Version},
+    journal::Entry,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "format", rename = "govexe.attestation/1")]
 pub struct Attestation {
+    pub format: Version<Self>,
     pub project: ProjectId,
     pub component: Digest,
     /// The hash of the configuration that the project is locked to.
@@ -37,4 +41,8 @@ pub struct Pin {
     pub head: Digest,
     /// The hash of the whole journal's file.
     pub journal: Digest,
+}
+
+impl Format for Attestation {
+    const NAME: &'static str = "attestation";
 }

@@ -84,6 +84,7 @@ pub enum Denial {
     SeparationOfDuties,
     TablesChanged,
     ProjectHeld,
+    AgentWithdrawn,
 }
 
 /// Why a step may not be signed or sent. The code is public; the words name people and amounts.

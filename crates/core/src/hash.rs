@@ -81,6 +81,19 @@ fixed_bytes!(
     Salt, 16, "a salt (32 hexadecimal digits)"
 );
 
+fixed_bytes!(
+    /// A contractor, as the accounts know one. It is random, so it tells nothing of who they are.
+    PartyId, 16, "a party's id (32 hexadecimal digits)"
+);
+
+impl Salt {
+    /// The next of a series of salts, none of which gives away another or this one.
+    pub fn derive(&self, index: u32) -> Self {
+        let digest = Digest::of(&[&self.0[..], &index.to_be_bytes()].concat());
+        Self(std::array::from_fn(|at| digest.0[at]))
+    }
+}
+
 impl Digest {
     pub fn of(bytes: &[u8]) -> Self {
         Self(Sha256::digest(bytes).into())

@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Digest, SessionId, Timestamp};
+use crate::{
+    Digest, SessionId, Timestamp,
+    format::{Format, Version},
+};
 
 /// Its fields, and those of what it holds, are in the order of RFC 8785, so writing one needs no
 /// sorting. Entries are written and hashed more than anything else.
@@ -115,21 +118,31 @@ pub enum End {
     TooManyCalls,
     TooManyTokens,
     OutOfTime,
+    /// The daemon was upgraded, and no longer runs its agent.
+    Superseded,
 }
 
 /// A finished journal, as the store and a pack hold it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "format", rename = "govexe.journal/1")]
 pub struct Journal {
     pub entries: Vec<Entry>,
+    format: Version<Self>,
+}
+
+impl Format for Journal {
+    const NAME: &'static str = "journal";
 }
 
 impl Journal {
+    pub fn new(entries: Vec<Entry>) -> Self {
+        Self { entries, format: Version::default() }
+    }
+
     /// The RFC 8785 form.
     pub fn canonical(&self) -> serde_json::Result<String> {
         let entries: Vec<_> =
             self.entries.iter().map(Entry::canonical).collect::<Result<_, _>>()?;
-        Ok(format!(r#"{{"entries":[{}],"format":"govexe.journal/1"}}"#, entries.join(",")))
+        Ok(format!(r#"{{"entries":[{}],"format":"{}"}}"#, entries.join(","), self.format))
     }
 }
 
@@ -171,7 +184,7 @@ mod tests {
                 previous: Digest::of(b"previous"),
                 session: SessionId::new([7; 16]),
             };
-            let journal = Journal { entries: vec![entry.clone(), entry] };
+            let journal = Journal::new(vec![entry.clone(), entry]);
             let expected = crate::canonical_json(&journal).unwrap();
             prop_assert_eq!(journal.canonical().unwrap().into_bytes(), expected);
         }

@@ -10,8 +10,10 @@ pub mod adapter;
 pub mod attestation;
 pub mod capacity;
 pub mod catalogue;
+pub mod claims;
 pub mod draft;
 pub mod evidence;
+pub mod format;
 pub mod hash;
 pub mod journal;
 pub mod lifecycle;
@@ -25,10 +27,12 @@ pub mod stored;
 pub mod text;
 pub mod time;
 
-pub use hash::{AttestationHash, Digest, EvidenceHash, KeyHash, Salt, TxHash, canonical_json};
+pub use hash::{
+    AttestationHash, Digest, EvidenceHash, KeyHash, PartyId, Salt, TxHash, canonical_json,
+};
 pub use lifecycle::{Action, ProjectState, Stage, Status, Transition};
 pub use money::{Amount, Currency, Money};
-pub use names::{Field, Kind, ProjectId, Role, SessionId};
+pub use names::{Effect, Field, Kind, ProjectId, Role, SessionId};
 pub use text::{Language, Text};
 pub use time::{Date, Timestamp};
 pub use wire::ParseError;

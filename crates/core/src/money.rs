@@ -10,7 +10,8 @@ use crate::wire::{ParseError, as_string};
 
 /// An exact amount with two decimals, written in JSON as a string: `"334777483.96"`.
 ///
-/// A parsed amount is below 10^15 in size, and sums are kept in 128 bits, so none overflows.
+/// An amount that is read or posted is below 10^15 in size. Sums are kept in 128 bits, so none
+/// overflows, and one that is over that limit can still be written and parsed.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Amount(i128);
 
@@ -26,6 +27,20 @@ impl Amount {
         self.0
     }
 
+    pub const fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// Whether a fact may have this amount.
+    pub const fn is_within_limit(self) -> bool {
+        self.0.abs() < Self::LIMIT_IN_CENTS
+    }
+
+    /// Refuses fractions of a cent rather than round them.
+    fn exactly(value: Decimal) -> Option<Self> {
+        value.checked_mul(Decimal::ONE_HUNDRED).filter(Decimal::is_integer)?.to_i128().map(Self)
+    }
+
     /// A share given in hundredths of a percent, rounded half away from zero.
     pub const fn basis_points(self, points: i32) -> Self {
         let product = self.0 * points as i128;
@@ -36,17 +51,10 @@ impl Amount {
 impl TryFrom<Decimal> for Amount {
     type Error = ParseError;
 
-    /// Refuses fractions of a cent rather than round them.
     fn try_from(value: Decimal) -> Result<Self, ParseError> {
-        value
-            .checked_mul(Decimal::ONE_HUNDRED)
-            .filter(Decimal::is_integer)
-            .and_then(|cents| cents.to_i128())
-            .filter(|cents| cents.abs() < Self::LIMIT_IN_CENTS)
-            .map(Self)
-            .ok_or_else(|| {
-                ParseError::new(&value.to_string(), "an amount in whole cents below 10^15")
-            })
+        Self::exactly(value).filter(|amount| amount.is_within_limit()).ok_or_else(|| {
+            ParseError::new(&value.to_string(), "an amount in whole cents below 10^15")
+        })
     }
 }
 
@@ -54,9 +62,8 @@ impl FromStr for Amount {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        Decimal::from_str_exact(text)
-            .map_err(|_| ParseError::new(text, "an amount such as 1250000.00"))?
-            .try_into()
+        let amount = Decimal::from_str_exact(text).ok().and_then(Self::exactly);
+        amount.ok_or_else(|| ParseError::new(text, "an amount in whole cents, such as 1250000.00"))
     }
 }
 
@@ -82,6 +89,14 @@ impl ops::Sub for Amount {
 
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
+    }
+}
+
+impl ops::Neg for Amount {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
     }
 }
 

@@ -56,6 +56,10 @@ name!(
     Kind, is_slug, "^[a-z][a-z0-9_]{0,31}$", "a kind (up to 32 lower-case letters, digits and _)"
 );
 name!(
+    /// The name of a posting rule: `payment`, `redetermination`.
+    Effect, is_slug, "^[a-z][a-z0-9_]{0,31}$", "an effect (up to 32 lower-case letters, digits and _)"
+);
+name!(
     /// An office whose holders sign: `finance`, `comptroller`.
     Role, is_slug, "^[a-z][a-z0-9_]{0,31}$", "a role (up to 32 lower-case letters, digits and _)"
 );
@@ -67,6 +71,21 @@ name!(
     /// The correlation key of an agent session.
     SessionId, is_session_id, "^[0-9a-f]{32}$", "a session id (32 hexadecimal digits)"
 );
+
+impl Default for Effect {
+    /// The rule that posts nothing.
+    fn default() -> Self {
+        Self("none".to_owned())
+    }
+}
+
+impl Field {
+    /// For a name that is written in the code.
+    pub fn literal(name: &'static str) -> Self {
+        debug_assert!(name.parse::<Self>().is_ok(), "{name}");
+        Self(name.to_owned())
+    }
+}
 
 impl ProjectId {
     /// The serial is padded to four digits and never restarts, whatever the year.

@@ -1,191 +1,68 @@
-//! The record: the typed facts of one decision, where each came from, and how it was checked.
+//! The record: all that the signers of one decision should weigh.
 //!
-//! A record is public. What could name a person is in its [`Annex`], which can be withheld.
+//! A record is public. What could name a person is sealed, and [`Private`] opens it. A record of
+//! version 1 has the fields up to `cites`, and is written back just as it was read.
 
-use std::collections::BTreeMap;
+mod facts;
+pub mod limits;
+mod private;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::{
+    facts::{ByName, Fact, Facts, Source, Value, ValueType},
+    private::{Annex, Hidden, Justification, Private, Secret, Words},
+};
 use crate::{
-    Action, Amount, Date, Digest, Field, Kind, Money, ProjectId, Role, Salt, Stage, TxHash,
+    Action, Amount, Effect, Field, Kind, Money, PartyId, ProjectId, Role, Stage, Text, TxHash,
+    accounts::{Amendment, Change, Chart, ItemRef, Mark, Posting},
+    format::{Format, Version},
 };
 
+/// A correction's fact `corrected_amount` replaces `amount`, and so on.
+pub const CORRECTED: &str = "corrected_";
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "format", rename = "govexe.record/1")]
 pub struct Record {
+    pub format: Version<Self>,
     pub project: ProjectId,
     pub action: Action,
     pub from: Option<Stage>,
     pub to: Stage,
     pub kind: Kind,
-    /// What each item does to the accounts.
+    /// The name of the posting rule that applies to each item.
     pub effect: Effect,
     /// One or more of this kind, such as a month's certificates of every contract.
     pub items: Vec<Facts>,
     pub checks: Vec<Check>,
-    /// The step that this one corrects, resumes or continues.
+    /// The step that this one corrects, resumes or continues, or the last of the work that it voids.
     pub cites: Option<TxHash>,
-}
-
-impl Record {
-    /// Each item's public facts and, where the annex may be seen, its private ones.
-    pub fn whole_items(&self, annex: Option<&Annex>) -> Vec<Facts> {
-        let mut items = self.items.clone();
-        let private = annex.into_iter().flat_map(|annex| annex.items.clone());
-        items.iter_mut().zip(private).for_each(|(item, private)| item.extend(private));
-        items
-    }
-
-    /// What the step carries in each currency: the size of each item's amount, added up.
-    pub fn amounts(&self) -> Vec<Money> {
-        let mut totals = BTreeMap::<_, Amount>::new();
-        let facts =
-            self.items.iter().filter_map(|it| it.get("amount").or(it.get("corrected_amount")));
-        for Money { amount, currency } in facts.filter_map(|fact| fact.value.as_money()) {
-            *totals.entry(currency).or_default() += amount.max(Amount::ZERO - amount);
-        }
-        totals.into_iter().map(|(currency, amount)| Money { amount, currency }).collect()
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "format", rename = "govexe.annex/1")]
-pub struct Annex {
-    pub salt: Salt,
-    /// The private facts of each of the record's items.
-    pub items: Vec<Facts>,
+    /// That rule, as the project's locked configuration has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub posting: Option<Arc<Posting>>,
+    /// The contractor of each item, in a step that opens contracts or corrects whose one is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parties: Vec<PartyId>,
+    /// The accounts that it changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accounts: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<Flag>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settled: Vec<Settlement>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub asked: Option<Asker>,
     /// Why the step goes ahead although some check is not green.
-    pub justification: Option<Justification>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Justification {
-    /// The id of the official who gave it.
-    pub official: String,
-    pub reason: String,
-}
-
-pub type Facts = BTreeMap<Field, Fact>;
-
-/// Reads an item's facts by name. One of another type counts as absent.
-pub trait ByName {
-    fn value(&self, name: &str) -> Option<&Value>;
-
-    fn text(&self, name: &str) -> Option<&str> {
-        self.value(name)?.as_text()
-    }
-
-    fn number(&self, name: &str) -> Option<i32> {
-        self.value(name)?.as_number()
-    }
-
-    fn date(&self, name: &str) -> Option<Date> {
-        self.value(name)?.as_date()
-    }
-
-    fn money(&self, name: &str) -> Option<Money> {
-        self.value(name)?.as_money()
-    }
-}
-
-impl ByName for Facts {
-    fn value(&self, name: &str) -> Option<&Value> {
-        self.get(name).map(|fact| &fact.value)
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Fact {
-    pub value: Value,
-    pub source: Source,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Value {
-    Text(String),
-    Number(i32),
-    Date(Date),
-    Money(Money),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ValueType {
-    Text,
-    Number,
-    Date,
-    Money,
-}
-
-impl Value {
-    pub fn as_text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
-    }
-
-    pub const fn as_number(&self) -> Option<i32> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
-    }
-
-    pub const fn as_date(&self) -> Option<Date> {
-        if let Self::Date(date) = self { Some(*date) } else { None }
-    }
-
-    pub const fn as_money(&self) -> Option<Money> {
-        if let Self::Money(money) = self { Some(*money) } else { None }
-    }
-}
-
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Text(text) => text.fmt(f),
-            Self::Number(number) => number.fmt(f),
-            Self::Date(date) => date.fmt(f),
-            Self::Money(money) => money.fmt(f),
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "from", rename_all = "snake_case")]
-pub enum Source {
-    /// A government system's stored answer.
-    System { adapter: String, answer: Digest },
-    /// A declared pattern, in a document.
-    Pattern { document: Digest, page: u32 },
-    /// A model's reading of a document.
-    Model { document: Digest, page: u32 },
-    /// Stated in chat by a holder of this role.
-    Person { role: Role },
-    /// Carried over from the project's anchored records.
-    History,
-    /// The day on which the step was proposed.
-    Today,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Effect {
-    #[default]
-    None,
-    Award,
-    Advance,
-    Certificate,
-    Payment,
-    Amendment,
-    Redetermination,
-    Extension,
-    Termination,
-    ProvisionalReception,
-    FinalReception,
-    Release,
-    /// The balance of a work that began elsewhere.
-    Opening,
-    /// Replaces facts of the step that the record cites.
-    Correction,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<Value>,
 }
 
 /// The result of one precondition, on one item or on the whole record.
@@ -195,6 +72,123 @@ pub struct Check {
     /// The item's position in the record, from 0.
     pub item: Option<u32>,
     pub light: Light,
+    /// What is wrong, with its figures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Words>,
+}
+
+/// Something unusual that the Watcher saw.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Flag {
+    pub name: Text,
+    pub seen: Words,
+}
+
+/// A value that was in doubt or in dispute. The item has the one that was settled on.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Settlement {
+    /// The item's position in the record, from 0.
+    pub item: u32,
+    pub field: Field,
+    /// The doubtful reading, or the value that another source gave.
+    pub read: Fact,
+    /// A system, or the official who asked for the step.
+    pub by: Source,
+    /// Whether `read` was set aside, and not confirmed.
+    pub overruled: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Correction {
+    /// The kind of the step that is corrected.
+    pub kind: Kind,
+    /// The values that it replaces.
+    pub replaced: Facts,
+    /// Whether the item never took place.
+    pub cancels: bool,
+}
+
+/// The official who asked for a step.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Asker {
+    /// Absent in a record of version 1, whose annex names only who gave a reason.
+    pub role: Option<Role>,
+    /// Their id in the mandates.
+    pub official: Value,
+}
+
+impl Format for Record {
+    const NAME: &'static str = "record";
+}
+
+impl Record {
+    /// Its posting rule. A record of version 1 names one of the standard rules.
+    pub fn posting(&self) -> Option<Arc<Posting>> {
+        static STANDARD: LazyLock<BTreeMap<&Effect, Arc<Posting>>> = LazyLock::new(|| {
+            let chart = Chart::standard();
+            let effects = chart.effects.keys();
+            effects.filter_map(|it| Some((it, Arc::new(chart.posting(it)?)))).collect()
+        });
+        if self.format.is_first() {
+            STANDARD.get(&self.effect).cloned()
+        } else {
+            self.posting.clone()
+        }
+    }
+
+    /// What it does to earlier items, if it is a correction.
+    pub fn amendments(&self) -> impl Iterator<Item = Amendment> {
+        let cited = self.cites.filter(|_| self.posting().is_some_and(|it| it.is(Mark::Correction)));
+        self.items.iter().enumerate().filter_map(move |(index, facts)| {
+            Some(Amendment {
+                of: ItemRef { tx: cited?, item: facts.number("item")? },
+                facts: corrected(facts),
+                party: self.parties.get(index).copied(),
+                cancels: self.correction.as_ref().is_some_and(|it| it.cancels),
+            })
+        })
+    }
+
+    /// What the step carries in each currency: the size of each item's amount, added up. For an
+    /// item with no `amount`, it is the largest other that is posted or corrected.
+    pub fn amounts(&self) -> Vec<Money> {
+        let posting = self.posting().unwrap_or_default();
+        let cancelled = self.correction.as_ref().filter(|it| it.cancels);
+        let mut totals = BTreeMap::<_, Amount>::new();
+        for item in &self.items {
+            let (posted, corrected) = (posting.amounts(), corrected(item));
+            let others = corrected.iter().chain(cancelled.into_iter().flat_map(|it| &it.replaced));
+            let others = others.filter(|(name, _)| name.as_str() != "budget");
+            let others = others.filter_map(|(_, fact)| fact.value.as_money());
+            let others = posted.filter_map(|name| item.money(name.as_str())).chain(others);
+            let largest = || others.max_by_key(|it| it.amount.abs());
+            if let Some(Money { amount, currency }) = item.money("amount").or_else(largest) {
+                *totals.entry(currency).or_default() += amount.abs();
+            }
+        }
+        totals.into_iter().map(|(currency, amount)| Money { amount, currency }).collect()
+    }
+
+    /// The reason for going ahead and who gave it, once they have been opened.
+    pub fn justification(&self) -> Option<Justification> {
+        let official = self.asked.as_ref().map(|it| it.official.to_string()).unwrap_or_default();
+        Some(Justification { official, reason: self.reason.as_ref()?.as_text()?.to_owned() })
+    }
+
+    /// Every fact that it holds, in its items and elsewhere, by name.
+    pub fn facts_mut(&mut self) -> impl Iterator<Item = (&Field, &mut Fact)> {
+        let settled = self.settled.iter_mut().map(|it| (&it.field, &mut it.read));
+        let replaced = self.correction.iter_mut().flat_map(|it| &mut it.replaced);
+        self.items.iter_mut().flatten().chain(settled).chain(replaced)
+    }
+}
+
+/// The right values that a correction's item gives, under the names of the facts that they replace.
+pub fn corrected(item: &Facts) -> Facts {
+    let replacing = |(name, fact): (&Field, &Fact)| {
+        Some((name.as_str().strip_prefix(CORRECTED)?.parse().ok()?, fact.clone()))
+    };
+    item.iter().filter_map(replacing).collect()
 }
 
 /// Red blocks a draft. Yellow and unknown need a reason.

@@ -90,6 +90,11 @@ impl Text {
         })
     }
 
+    /// Stands for personal data that the reader may not see, or that has been erased.
+    pub fn withheld() -> Self {
+        Self::of(("(dato reservado o suprimido)", "(withheld or erased)"))
+    }
+
     /// A name or a number, which reads the same in both languages.
     pub fn verbatim(text: impl ToString) -> Self {
         Self::new(|_| text.to_string())
@@ -123,6 +128,7 @@ impl From<&Value> for Text {
             Value::Money(money) => (*money).into(),
             Value::Date(date) => (*date).into(),
             Value::Text(_) | Value::Number(_) => Self::verbatim(value),
+            Value::Sealed(_) => Self::withheld(),
         }
     }
 }

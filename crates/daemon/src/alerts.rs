@@ -1,5 +1,5 @@
-//! Who gets the alerts, and the one flag that no agent session can raise: a step that reached the
-//! chain without this daemon.
+//! Who gets the alerts, and those that no agent session can raise: a step that reached the chain
+//! without this daemon, or whose record it cannot read.
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
@@ -7,7 +7,7 @@ use govexe_core::{ProjectId, Text, TxHash};
 use govexe_tools::chat::{Block, Card};
 use sqlx::types;
 
-use crate::{Services, chat::OPERATOR};
+use crate::{Services, chat::OPERATOR, reconcile};
 
 const PAUSE: Duration = Duration::from_secs(2);
 /// Each look goes back this many blocks, for a step that replaces an abandoned block.
@@ -30,13 +30,19 @@ pub(crate) async fn watch_the_chain(services: Arc<Services>) {
     loop {
         let height = services.index.tip().map_or(0, |tip| tip.height as i64);
         if height != seen {
-            match flag_strays(&services, height).await {
+            match flag_strays(&services, height).await.and(hold_the_unreadable(&services).await) {
                 Ok(()) => seen = height,
                 Err(error) => tracing::warn!("flags on the chain are delayed: {error:#}"),
             }
         }
         tokio::time::sleep(PAUSE).await;
     }
+}
+
+/// Reconciliation finds what is wrong with each, holds its project and raises the alert.
+async fn hold_the_unreadable(services: &Services) -> anyhow::Result<()> {
+    let projects = services.records.newly_unreadable().await?;
+    reconcile::now(services, projects.into_iter().map(|project| vec![project]).collect()).await
 }
 
 /// Those since the last look, by whichever replica. A restored database has forgotten what it

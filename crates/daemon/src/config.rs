@@ -1,6 +1,6 @@
 //! Reading a configuration folder from disk, or the one that the binary ships with.
 
-use std::{fs, path::Path};
+use std::{fs, io::ErrorKind, path::Path};
 
 use anyhow::{Context, bail};
 use govexe_config::{FILES, Folder, Level, Problem, Sources};
@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 
 macro_rules! embedded {
     ($folder:literal) => {
-        embedded!($folder: "service", "states", "policy", "documents", "sharing", "tables", "mandates")
+        embedded!($folder: "service", "states", "policy", "documents", "accounts", "sharing", "tables", "mandates")
     };
     ($folder:literal: $($name:literal),*) => {
         Sources([$((
@@ -36,8 +36,13 @@ pub fn folder_or_shipped(folder: Option<&Path>) -> anyhow::Result<Sources> {
 pub fn read_folder(folder: &Path) -> anyhow::Result<Sources> {
     let read = |name| {
         let path = folder.join(format!("{name}.toml"));
-        let text =
-            fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        let text = match fs::read_to_string(&path) {
+            // A jurisdiction that adds nothing to the standard accounts needs no file for them.
+            Err(error) if name == "accounts" && error.kind() == ErrorKind::NotFound => {
+                String::new()
+            }
+            text => text.with_context(|| format!("cannot read {}", path.display()))?,
+        };
         anyhow::Ok((name, text))
     };
     FILES.into_iter().map(read).collect::<Result<_, _>>().map(Sources)

@@ -79,6 +79,7 @@ impl Daemon {
         compiled?;
         daemon.services.records.look_again().await?;
         crate::recovery::start(&daemon.services).await?;
+        crate::sessions::upgrade::hold_claims(&daemon.services).await?;
         daemon.spawn(crate::recovery::watch);
         let (desk, stop) = (daemon.services.desk.clone(), daemon.stop.clone());
         daemon.tasks.spawn(async move { desk.run(stop).await });

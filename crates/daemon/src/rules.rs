@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Context;
 use govexe_config::{Configuration, FILES, Folder, Official, Sources};
-use govexe_core::{Date, Digest, Timestamp, attestation::DeploymentRules, canonical_json};
+use govexe_core::{Date, Digest, Timestamp, attestation::DeploymentRules, canonical_json, format};
 use govexe_indexer::Index;
 use govexe_reading::{BadPattern, Extractor, Redactor};
 use govexe_store::EvidenceStore;
@@ -103,7 +103,7 @@ impl Rules {
         if let Some(known) = published().get(&hash) {
             return Ok(known.clone());
         }
-        let read = async { anyhow::Ok(serde_json::from_slice(&self.store.get(hash).await?)?) };
+        let read = async { anyhow::Ok(format::read(&self.store.get(hash).await?)?) };
         let configuration =
             read.await.with_context(|| format!("version {version} of the rules"))?;
         let fresh = Arc::new(Published {
@@ -113,6 +113,15 @@ impl Rules {
             redactor: OnceLock::new(),
         });
         Ok(published().entry(hash).or_insert(fresh).clone())
+    }
+
+    /// Every published version, oldest first.
+    pub async fn versions(&self) -> anyhow::Result<Vec<Arc<Published>>> {
+        let mut published = Vec::new();
+        for version in 1..=self.index.book()?.version {
+            published.push(self.version(version).await?);
+        }
+        Ok(published)
     }
 
     /// The version on which new projects begin.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::Context as _;
 use govexe_cardano::{SigningKey, node::Node};
 use govexe_config::Configuration;
-use govexe_core::{Digest, canonical_json};
+use govexe_core::{Digest, canonical_json, format};
 use govexe_desk::{Change, Desk};
 use govexe_harness::Harness;
 use govexe_indexer::Index;
@@ -100,7 +100,7 @@ impl Services {
 
     /// A JSON object of the evidence store.
     pub(crate) async fn stored<T: DeserializeOwned>(&self, hash: Digest) -> anyhow::Result<T> {
-        Ok(serde_json::from_slice(&self.store.get(hash).await?)?)
+        Ok(format::read(&self.store.get(hash).await?)?)
     }
 
     /// The change that publishes a configuration and approves this binary's agent, as far as

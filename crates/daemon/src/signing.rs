@@ -1,5 +1,6 @@
 //! What a signer is given, and what is checked when a signature comes back.
 
+use futures::future::{OptionFuture, try_join_all};
 use govexe_cardano::{Documents, SigningFile, Witness};
 use govexe_core::{
     Digest, KeyHash, Language, ProjectId, Text,
@@ -19,6 +20,8 @@ use crate::{Services, gate::Gate, sessions::relay};
 pub struct Signing {
     pub draft: Draft,
     pub file: SigningFile,
+    /// What the checks of an adopted draft found the second time. Nothing on chain vouches for it.
+    pub warnings: Vec<Text>,
 }
 
 /// Why a signature is not taken. Nothing has changed.
@@ -71,9 +74,13 @@ impl Services {
         let part = |nature| {
             listed.find(nature).ok_or_else(|| anyhow::anyhow!("the manifest has no {nature}"))
         };
+        let secrets = listed.entries.iter().filter(|entry| entry.is_secret());
         let documents = Documents {
             record: self.text(part(Nature::Record)?).await?,
-            annex: self.text(part(Nature::Annex)?).await?,
+            annex: OptionFuture::from(listed.find(Nature::Annex).map(|it| self.text(it)))
+                .await
+                .transpose()?,
+            secrets: try_join_all(secrets.map(|entry| self.text(entry.hash))).await?,
             configuration: self
                 .text(serde_json::from_str::<Attestation>(&attestation)?.configuration)
                 .await?,
@@ -81,12 +88,13 @@ impl Services {
             attestation,
         };
         let file = SigningFile {
+            format: Default::default(),
             sources: self.index.sources(&transaction).await?,
             deployment: (**self.index.deployment()).clone(),
             documents: Some(documents),
             transaction,
         };
-        Ok(Signing { draft, file })
+        Ok(Signing { warnings: self.desk.warnings(&draft.session).await?, draft, file })
     }
 
     /// Before the first signature, gives a place to another holder of its role.

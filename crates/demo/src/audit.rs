@@ -41,9 +41,9 @@ fn project(
     let state = &steps.last().context("a project has no steps")?.state;
     let mut history = accounts::History::default();
     for step in steps {
-        step.record.iter().for_each(|record| history.push(step.tx, record, None));
+        history.push(step.tx, step.record.as_ref());
     }
-    let (facts, totals) = (history.facts(), history.accounts(None)?.totals());
+    let (facts, totals) = (history.facts(), history.post().accounts.totals());
     let text = |name: &str| facts.get(name).map(|fact| fact.value.to_string());
     let reissues = history.items().iter().filter(|item| item.facts.contains_key("reissue_of"));
     let transition = |step: &Step| {
@@ -71,8 +71,11 @@ fn project(
         tender: text("tender"),
         stage: state.stage,
         status: state.status,
-        contracted: totals.iter().map(|(currency, it)| (*currency, it.contracted)).collect(),
-        paid: totals.iter().map(|(currency, it)| (*currency, it.paid)).collect(),
+        contracted: totals
+            .iter()
+            .map(|(currency, it)| (*currency, it[accounts::CONTRACTED]))
+            .collect(),
+        paid: totals.iter().map(|(currency, it)| (*currency, it[accounts::PAID])).collect(),
         likely_reissues: reissues
             .filter_map(|item| Some(item.facts.get("contract")?.value.to_string()))
             .collect(),

@@ -93,7 +93,13 @@ impl Desk {
         };
         let sources = self.0.index.sources(&transaction).await?;
         let deployment = Deployment::clone(&terms.deployment);
-        let file = SigningFile { transaction, sources, documents: None, deployment };
+        let file = SigningFile {
+            format: Default::default(),
+            transaction,
+            sources,
+            documents: None,
+            deployment,
+        };
         Ok(Proposal { file, consequences })
     }
 

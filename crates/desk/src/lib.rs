@@ -4,6 +4,7 @@
 //! holds the operator's key and no other. It knows nothing of chat, documents or the agent.
 
 mod ada;
+mod adoption;
 mod blanks;
 mod change;
 mod compose;

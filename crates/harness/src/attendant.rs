@@ -144,7 +144,7 @@ impl Shared {
                 };
                 return Session::open(self, id.clone(), principal).await.map(Some);
             };
-            if recorded.closed {
+            if recorded.closed || recorded.component() != Some(self.host.component()) {
                 delivery.acknowledge(input.is_some_and(|it| recorded.deliveries.contains(&it.key)));
                 return Ok(None);
             }

@@ -19,7 +19,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     Agent, HarnessError, Host, Limits, Runtime, attendant::Delivery, claims, error::stopping,
-    writer::Writer,
+    journal, session::Session, writer::Writer,
 };
 
 const RESUMED_AT_ONCE: usize = 32;
@@ -121,6 +121,13 @@ impl Harness {
         };
         let failures = stream::iter(unfinished).map(resume).buffer_unordered(RESUMED_AT_ONCE);
         Ok(failures.collect::<Vec<_>>().await.into_iter().sum())
+    }
+
+    /// Ends and files a session of another component, without running that.
+    pub async fn supersede(&self, id: &SessionId) -> Result<(), HarnessError> {
+        let recorded = journal::read(&self.0.pool, id).await?.filter(|it| !it.closed);
+        let Some(recorded) = recorded else { return Ok(()) };
+        Session::supersede(&self.0, recorded).await
     }
 
     /// Stops every session where it is, as a crash would. The journal has all that is needed.

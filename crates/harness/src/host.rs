@@ -42,7 +42,7 @@ pub struct Reply {
 
 #[async_trait]
 pub trait Host: Send + Sync + 'static {
-    /// The component on which new sessions start.
+    /// The one component that may run. A session of another takes nothing more.
     fn component(&self) -> Digest;
 
     fn tool(&self, name: &str) -> Option<ToolSpec>;

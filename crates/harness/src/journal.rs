@@ -42,6 +42,13 @@ pub struct Recorded {
     pub filed: Option<Digest>,
 }
 
+impl Recorded {
+    /// The component that it runs on.
+    pub fn component(&self) -> Option<Digest> {
+        self.steps.first().map(|first| first.entry.previous)
+    }
+}
+
 /// Reads a session, and checks each row against the hash stored beside it.
 pub async fn read(pool: &PgPool, session: &SessionId) -> Result<Option<Recorded>, HarnessError> {
     type Head = (String, Option<Text<ProjectId>>, Option<Text<Digest>>, bool);
@@ -97,10 +104,21 @@ pub async fn sessions(pool: &PgPool, project: Option<&ProjectId>) -> sqlx::Resul
     Ok(ids.into_iter().map(|id| id.0).collect())
 }
 
+/// The open sessions that began on another component than this one, oldest first.
+pub async fn left_by_others(pool: &PgPool, component: Digest) -> sqlx::Result<Vec<SessionId>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM sessions WHERE state <> 'archived' AND (
+             SELECT entry::json ->> 'previous' FROM journal WHERE (session, position) = (id, 0)) <> $1
+         ORDER BY started",
+    );
+    let ids: Vec<Text<SessionId>> = query.bind(Text(component)).fetch_all(pool).await?;
+    Ok(ids.into_iter().map(|id| id.0).collect())
+}
+
 /// Files a finished journal with its payloads, and gives its hash.
 pub(crate) async fn file(store: &EvidenceStore, steps: Vec<Step>) -> Result<Digest, HarnessError> {
     let (entries, payloads) = steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
-    let journal = Journal { entries };
+    let journal = Journal::new(entries);
     let file = store.put(journal.canonical()?);
     Ok(tokio::try_join!(file, store.put_payloads(&journal.entries, payloads))?.0)
 }

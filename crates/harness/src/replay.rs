@@ -2,12 +2,13 @@
 
 use govexe_core::{
     Digest, SessionId,
+    catalogue::ToolSpec,
     journal::{End, Entry},
 };
 
 use crate::{
     Agent, Limits, Payload, Step,
-    gate::{Catalogue, Recheck},
+    gate::Recheck,
     runtime::{Event, Instance, Output},
 };
 
@@ -26,19 +27,19 @@ pub fn replay(
     agent: &Agent,
     steps: &[Step],
     limits: &Limits,
-    catalogue: Catalogue,
+    catalogue: &dyn Fn(&str) -> Option<ToolSpec>,
 ) -> Result<(), Divergence> {
     let Some(first) = steps.first() else { return Ok(()) };
     let mut gate = Recheck::new(&first.entry, catalogue);
     run(agent, steps, limits, |entry, payload| gate.step(entry, payload)).map(drop)
 }
 
-/// The instance as the last step left it, and that step's hash.
+/// The instance as the last step left it.
 pub(crate) fn restore(
     agent: &Agent,
     steps: &[Step],
     limits: &Limits,
-) -> Result<Option<(Instance, Digest)>, Divergence> {
+) -> Result<Option<Instance>, Divergence> {
     run(agent, steps, limits, |_, _| Ok(()))
 }
 
@@ -47,7 +48,7 @@ fn run<'a>(
     steps: &'a [Step],
     limits: &Limits,
     mut check: impl FnMut(&'a Entry, &Payload) -> Result<(), String>,
-) -> Result<Option<(Instance, Digest)>, Divergence> {
+) -> Result<Option<Instance>, Divergence> {
     let Some(first) = steps.first() else { return Ok(None) };
     let (session, limits) = (&first.entry.session, &limits.for_replay());
     let at = |position| move |cause| Divergence { session: session.clone(), position, cause };
@@ -64,7 +65,7 @@ fn run<'a>(
         head = entry.hash().map_err(|error| at(position)(error.to_string()))?;
         ended = entry.end.is_some();
     }
-    Ok(Some((instance, head)))
+    Ok(Some(instance))
 }
 
 fn repeat<'a>(

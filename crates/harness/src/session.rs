@@ -28,7 +28,8 @@ use crate::{
 pub(crate) struct Session<'a> {
     shared: &'a Shared,
     info: SessionInfo,
-    instance: Instance,
+    /// Absent in a session that is only being ended.
+    instance: Option<Instance>,
     steps: Vec<Step>,
     head: Digest,
     deliveries: BTreeSet<String>,
@@ -58,24 +59,49 @@ impl<'a> Session<'a> {
         let component = shared.host.component();
         let instance = shared.agent(component).await?.instantiate(&shared.limits)?;
         let info = SessionInfo { id, component, principal, project: None, started: now() };
-        Ok(Self::new(shared, info, instance, component))
+        Ok(Self::new(shared, info, Some(instance), component))
     }
 
     /// Brings a session back by replaying its journal.
     pub async fn recover(shared: &'a Shared, recorded: Recorded) -> Result<Self, HarnessError> {
-        let Recorded { principal, project, steps, deliveries, .. } = recorded;
-        let first = &steps.first().ok_or(HarnessError::EmptyJournal)?.entry;
-        let (id, component, started) = (first.session.clone(), first.previous, first.at);
-        let agent = shared.agent(component).await?;
-        let (instance, head) =
-            restore(&agent, &steps, &shared.limits)?.ok_or(HarnessError::EmptyJournal)?;
-        let info = SessionInfo { id, component, principal, project, started };
+        let agent = shared.agent(recorded.component().ok_or(HarnessError::EmptyJournal)?).await?;
+        let restored = restore(&agent, &recorded.steps, &shared.limits)?;
+        Self::of(shared, recorded, restored)
+    }
+
+    /// Ends a session where it is, and files it.
+    pub async fn supersede(shared: &'a Shared, recorded: Recorded) -> Result<(), HarnessError> {
+        let mut session = Self::of(shared, recorded, None)?;
+        if session.end().is_none() {
+            let (kind, body) = (EventKind::Notice, to_raw_value(&End::Superseded)?);
+            let (answers, delivery, disclosed) = Default::default();
+            let halt = Some(End::Superseded);
+            session.step(Incoming { kind, answers, delivery, body, disclosed, halt }).await?;
+        }
+        session.work().await?;
+        session.archive().await
+    }
+
+    fn of(
+        shared: &'a Shared,
+        Recorded { principal, project, steps, deliveries, .. }: Recorded,
+        instance: Option<Instance>,
+    ) -> Result<Self, HarnessError> {
+        let (first, last) = steps.first().zip(steps.last()).ok_or(HarnessError::EmptyJournal)?;
+        let Entry { session: id, previous: component, at: started, .. } = first.entry.clone();
+        let (info, head) =
+            (SessionInfo { id, component, principal, project, started }, last.entry.hash()?);
         let mut session = Self { deliveries, ..Self::new(shared, info, instance, head) };
         steps.into_iter().try_for_each(|step| session.remember(step))?;
         Ok(session)
     }
 
-    fn new(shared: &'a Shared, info: SessionInfo, instance: Instance, head: Digest) -> Self {
+    fn new(
+        shared: &'a Shared,
+        info: SessionInfo,
+        instance: Option<Instance>,
+        head: Digest,
+    ) -> Self {
         let (steps, deliveries, open) = Default::default();
         Self { shared, info, instance, steps, head, deliveries, open, calls: 0, tokens: 0 }
     }
@@ -185,7 +211,7 @@ impl<'a> Session<'a> {
         }
         let Incoming { kind, answers, ref body, .. } = *incoming;
         let event = Event { at, kind, answers, body: body.get() };
-        let output = self.instance.handle(event, limits.fuel)?;
+        let output = self.instance.as_mut().ok_or(End::Superseded)?.handle(event, limits.fuel)?;
         if self.calls + output.calls.len() > limits.calls as usize {
             return Err(End::TooManyCalls);
         }

@@ -100,7 +100,9 @@ impl<'a> Anchored<'a> {
                 replay.note_step(step, shown.and_then(|shown| ledger.check(shown, step)))?;
             }
         }
-        replay.holds(&project.id, None, ledger.check_sums(&project.id))?;
+        if project.continued_by.is_none() {
+            replay.holds(&project.id, None, ledger.check_sums(&project.id))?;
+        }
         Ok((replay, runs))
     }
 
@@ -139,10 +141,14 @@ impl<'a> Anchored<'a> {
         self.replayer.runner.run(&steps, self.source).map(|()| (steps, None))
     }
 
-    fn run_whole(&self, Journal { entries }: &Journal, file: Digest) -> Result<(Steps, Run), Stop> {
+    fn run_whole(
+        &self,
+        Journal { entries, .. }: &Journal,
+        file: Digest,
+    ) -> Result<(Steps, Run), Stop> {
         let steps = self.source.steps(entries)?;
         self.replayer.runner.run(&steps, self.source)?;
-        sending::check(&steps, entries.first().and_then(|it| self.landed.get(&it.session)))?;
+        sending::check(&steps, |session| self.landed.get(session))?;
         Ok((steps, Run::of(entries, file)?))
     }
 

@@ -1,33 +1,66 @@
 //! The accounts that the agent was shown, against those that the anchored records give.
 
 use govexe_audit::{Standing, Step};
-use govexe_core::{ProjectId, TxHash, accounts::History};
-use govexe_tools::audit::{Books, ReadBooks};
+use govexe_core::{
+    ProjectId, TxHash,
+    accounts::{Cause, History, LeftOut},
+    record::{Hidden, Secret},
+};
+use govexe_tools::audit::{Books, ReadAccounts};
 
-use crate::{exchange::Exchange, outcome::Stop, source::Source};
+use crate::{exchange::Exchange, outcome::Stop, release_1, source::Source};
 
-/// One reading of the books.
+/// One reading of the accounts.
 pub(crate) struct Shown {
     call: String,
-    asked: ReadBooks,
-    told: Books,
+    reading: Reading,
+}
+
+enum Reading {
+    Release1(release_1::ReadBooks, release_1::Books),
+    Current(ReadAccounts, Books),
 }
 
 /// The records of some steps. Asked about each step in turn, it reads each record once.
 pub(crate) struct Ledger<'a> {
     source: Source<'a>,
-    posted: Vec<TxHash>,
+    /// Each step, and whether its record counts.
+    posted: Vec<(TxHash, bool)>,
     history: History,
 }
 
 pub(crate) fn shown_in(exchanges: &[Exchange]) -> Result<Vec<Shown>, Stop> {
     let mut shown = Vec::new();
-    for call in exchanges.iter().filter(|call| call.is::<ReadBooks>()) {
-        if let Some(told) = call.answer::<ReadBooks>()? {
-            shown.push(Shown { call: call.to_string(), asked: call.input()?, told });
-        }
+    for call in exchanges {
+        let reading = if call.is::<ReadAccounts>() {
+            call.answer()?.map(|told| call.input().map(|asked| Reading::Current(asked, told)))
+        } else if call.call.tool == release_1::BOOKS {
+            call.answer()?.map(|told| call.input().map(|asked| Reading::Release1(asked, told)))
+        } else {
+            None
+        };
+        shown.extend(reading.transpose()?.map(|reading| Shown { call: call.to_string(), reading }));
     }
     Ok(shown)
+}
+
+impl Reading {
+    fn project(&self) -> &ProjectId {
+        match self {
+            Self::Release1(asked, _) => &asked.project,
+            Self::Current(asked, _) => &asked.project,
+        }
+    }
+
+    /// Whether the agent was told that a step has no record.
+    fn lacks(&self, tx: TxHash) -> bool {
+        match self {
+            Self::Release1(_, told) => told.unattested.contains(&tx),
+            Self::Current(_, told) => {
+                told.left_out.iter().any(|it| it.tx == tx && it.cause == Cause::Unread)
+            }
+        }
+    }
 }
 
 impl<'a> Ledger<'a> {
@@ -35,41 +68,69 @@ impl<'a> Ledger<'a> {
         Self { source, posted: Vec::new(), history: History::default() }
     }
 
-    /// Each time that the books were read for a step, they held all that came before it.
+    /// Each time that the accounts were read for a step, they held all that came before it.
     pub fn check(&mut self, shown: Vec<Shown>, step: &Step) -> Result<(), Stop> {
-        for Shown { call, asked, told } in shown {
-            let differs = |how: &dyn std::fmt::Display| Stop::Differs(format!("{call}: {how}"));
-            let line = self.source.report.steps_across_handovers(&asked.project);
+        for Shown { call, reading } in shown {
+            let line = self.source.report.steps_across_handovers(reading.project());
             let earlier = line.into_iter().take_while(|it| it.tx != step.tx);
-            let counts =
-                |it: &&Step| it.standing == Standing::Proven || !told.unattested.contains(&it.tx);
-            let history = self.history(earlier.filter(counts).collect())?;
-            let due = Books::of(history, &asked).map_err(|error| differs(&error))?;
-            if (told.facts, told.accounts, told.awards) != (due.facts, due.accounts, due.awards) {
+            let counts = |it: &Step| it.standing == Standing::Proven || !reading.lacks(it.tx);
+            let source = self.source;
+            let history = self.history(earlier.map(|it| (it, counts(it))).collect())?;
+            let holds = match reading {
+                Reading::Release1(asked, told) => told.follow_from(history, &asked),
+                Reading::Current(asked, told) => {
+                    is_opened_rightly(&told, source)?
+                        && Books { opened: Default::default(), ..told }
+                            == Books::of(history, &asked)
+                }
+            };
+            if !holds {
                 let how = "the agent was shown other accounts than the earlier records give";
-                return Err(differs(&how));
+                return Err(Stop::Differs(format!("{call}: {how}")));
             }
         }
         Ok(())
     }
 
-    /// Every anchored amount can be posted: nothing is paid on a contract never awarded, say.
+    /// Every anchored amount can be posted: nothing is paid on a contract never awarded, say. It is
+    /// asked of the last project of a line, since that may have mended an earlier one.
     pub fn check_sums(&mut self, project: &ProjectId) -> Result<(), Stop> {
-        let mut steps = self.source.report.steps_across_handovers(project);
-        steps.retain(|step| step.standing == Standing::Proven);
-        self.history(steps)?.accounts(None).map(drop).map_err(Stop::differs)
+        let steps = self.source.report.steps_across_handovers(project).into_iter();
+        let history =
+            self.history(steps.map(|it| (it, it.standing == Standing::Proven)).collect())?;
+        for LeftOut { step, tx, cause } in history.post().left_out {
+            if let Cause::Unposted { item, error } = cause {
+                return Err(Stop::Differs(format!(
+                    "item {item} of step {step}, transaction {tx}, cannot be posted: {error}"
+                )));
+            }
+        }
+        Ok(())
     }
 
-    fn history(&mut self, steps: Vec<&Step>) -> Result<&History, Stop> {
-        if !steps.iter().map(|step| &step.tx).take(self.posted.len()).eq(&self.posted) {
+    fn history(&mut self, steps: Vec<(&Step, bool)>) -> Result<&History, Stop> {
+        let wanted = steps.iter().map(|(step, counts)| (step.tx, *counts));
+        if !wanted.take(self.posted.len()).eq(self.posted.iter().copied()) {
             *self = Self::new(self.source);
         }
-        for step in &steps[self.posted.len()..] {
+        for &(step, counts) in &steps[self.posted.len()..] {
             let lacking = || Stop::Skipped(format!("the record of {} is not at hand", step.tx));
-            let annex = self.source.annex(step)?;
-            self.history.push(step.tx, step.record.as_ref().ok_or_else(lacking)?, annex.as_ref());
-            self.posted.push(step.tx);
+            let record = counts.then(|| step.record.as_ref().ok_or_else(lacking)).transpose()?;
+            let record =
+                record.map(|it| Ok(self.source.annexed(step)?.with_annex(it))).transpose()?;
+            self.history.push(step.tx, record.as_ref());
+            self.posted.push((step.tx, counts));
         }
         Ok(&self.history)
     }
+}
+
+/// Each value that the agent was given for a sealed fact is the one in its secret.
+fn is_opened_rightly(told: &Books, source: Source) -> Result<bool, Stop> {
+    for (hash, value) in &told.opened {
+        if source.json::<Secret>(*hash)?.holds != Hidden::Value(value.clone()) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

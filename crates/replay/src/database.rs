@@ -103,7 +103,7 @@ impl Replayer<'_> {
             let run = |(session, recorded): (_, Option<Result<Recorded, Stop>>)| {
                 Some((
                     session,
-                    recorded?.and_then(|it| self.run_rows(&it, anchor(session), source)),
+                    recorded?.and_then(|it| self.run_rows(&it, anchor(session), &anchors, source)),
                 ))
             };
             outcomes.par_extend(sessions.par_iter().zip(journals).filter_map(run));
@@ -127,7 +127,13 @@ impl Replayer<'_> {
     }
 
     /// The rows must be the journal that was anchored, and the one that was filed.
-    fn run_rows(&self, recorded: &Recorded, anchor: &Anchor, source: Source) -> Result<(), Stop> {
+    fn run_rows(
+        &self,
+        recorded: &Recorded,
+        anchor: &Anchor,
+        anchors: &Anchors,
+        source: Source,
+    ) -> Result<(), Stop> {
         let Recorded { steps, filed, .. } = recorded;
         let entries = || steps.iter().map(|step| &step.entry);
         if !anchor.heads.is_empty() {
@@ -151,7 +157,7 @@ impl Replayer<'_> {
             return Err(source.erased(entry, tombstone));
         }
         self.runner.run(steps, source)?;
-        sending::check(steps, anchor.landed.as_ref())
+        sending::check(steps, |session| anchors.0.get(session)?.landed.as_ref())
     }
 }
 

@@ -7,6 +7,7 @@ use govexe_core::{
     journal::{Entry, EventKind, GatedCall},
 };
 use govexe_harness::Step;
+use serde::de::DeserializeOwned;
 
 use crate::outcome::Stop;
 
@@ -44,26 +45,23 @@ impl Exchange<'_> {
         self.call.tool == T::NAME
     }
 
-    pub fn input<T: Tool>(&self) -> Result<T, Stop> {
+    pub fn input<T: DeserializeOwned>(&self) -> Result<T, Stop> {
         let (step, at) = self.made;
         let inputs = step.payload().map_err(Stop::differs)?.inputs;
         let input = inputs.get(at).ok_or_else(|| self.differs("it has no input"))?;
-        serde_json::from_str(input.get()).map_err(|error| self.outdated(&error))
+        self.read(input.get())
     }
 
     /// Absent if the call failed, or was still open.
-    pub fn answer<T: Tool>(&self) -> Result<Option<T::Output>, Stop> {
+    pub fn answer<T: DeserializeOwned>(&self) -> Result<Option<T>, Stop> {
         let Some(reply) = self.reply else { return Ok(None) };
-        let event = reply.payload().map_err(Stop::differs)?.event;
-        serde_json::from_str(event.get()).map(Some).map_err(|error| self.outdated(&error))
+        self.read(reply.payload().map_err(Stop::differs)?.event.get()).map(Some)
     }
 
-    /// The component did read it, so the tool has changed since.
-    fn outdated(&self, error: &serde_json::Error) -> Stop {
-        Stop::Skipped(format!(
-            "use the release that made it, since {} has changed: {error}",
-            self.call.tool
-        ))
+    /// Every released shape of a tool is known here, so one that is not is a difference.
+    fn read<T: DeserializeOwned>(&self, json: &str) -> Result<T, Stop> {
+        let unknown = |error| self.differs(format_args!("no release has this shape: {error}"));
+        serde_json::from_str(json).map_err(unknown)
     }
 
     pub fn differs(&self, how: impl fmt::Display) -> Stop {

@@ -8,6 +8,7 @@ mod books;
 mod database;
 mod exchange;
 mod outcome;
+mod release_1;
 mod runner;
 mod sealed;
 mod sending;

@@ -11,14 +11,20 @@ use govexe_core::Digest;
 use govexe_harness::{Agent, Limits, Runtime, Step, gate::Catalogue};
 use rayon::ThreadPoolBuilder;
 
-use crate::{ReplayError, outcome::Stop, source::Source};
+use crate::{ReplayError, outcome::Stop, release_1, source::Source};
 
 pub(crate) struct Runner {
     catalogue: Catalogue,
     limits: Limits,
     runtime: Runtime,
     agents: ByHash<Agent>,
-    configurations: ByHash<Arc<Configuration>>,
+    configurations: ByHash<Arc<Rules>>,
+}
+
+/// A configuration, and the JSON that it was read from.
+pub(crate) struct Rules {
+    pub configuration: Configuration,
+    pub stored: serde_json::Value,
 }
 
 /// What is made from an object, by the first thread that asks.
@@ -41,11 +47,13 @@ impl Runner {
             return Err(Stop::Skipped(format!("the committee never approved component {hash}")));
         }
         let agent = self.agents.get(hash, || self.compile(source.object(hash)?.bytes()))?;
-        govexe_harness::replay(&agent, steps, &self.limits, self.catalogue).map_err(Stop::differs)
+        let catalogue = |tool: &str| (self.catalogue)(tool).or_else(|| release_1::retired(tool));
+        govexe_harness::replay(&agent, steps, &self.limits, &catalogue).map_err(Stop::differs)
     }
 
-    pub fn configuration(&self, hash: Digest, source: Source) -> Result<Arc<Configuration>, Stop> {
-        self.configurations.get(hash, || source.json(hash))
+    pub fn configuration(&self, hash: Digest, source: Source) -> Result<Arc<Rules>, Stop> {
+        let read = || Ok(Rules { configuration: source.json(hash)?, stored: source.json(hash)? });
+        self.configurations.get(hash, || read().map(Arc::new))
     }
 
     /// On threads of its own. One of the replay's would take up another session meanwhile, and

@@ -1,20 +1,38 @@
 //! That a session which replays is also the one behind the anchored step.
 
 use govexe_audit::Step;
-use govexe_config::Configuration;
-use govexe_core::{Digest, attestation::Attestation, evidence::Nature};
+use govexe_config::Tables;
+use govexe_core::{
+    Date, Digest,
+    attestation::{Attestation, DeploymentRules},
+    evidence::Nature,
+    record::Secret,
+};
 use govexe_tools::{
     evidence::{Bundle, Seal},
     rules::{ListPreconditions, Preconditions},
 };
+use serde::Deserialize;
+use serde_json::Value;
 
 use crate::{
     exchange::{Exchange, last},
     outcome::Stop,
+    release_1,
+    runner::Rules,
     source::Source,
 };
 
-/// The agent asked for this seal, over this record, annex and list of documents.
+/// What every version of `preconditions.list` tells besides the locked rules.
+#[derive(Deserialize)]
+struct Circumstances {
+    tables: Tables,
+    today: Date,
+    configuration: Digest,
+    deployment: DeploymentRules,
+}
+
+/// The agent asked for this seal, over this record, private part and list of documents.
 pub(crate) fn check_outputs(
     exchanges: &[Exchange],
     step: &Step,
@@ -28,21 +46,31 @@ pub(crate) fn check_outputs(
     seal.require(seal.input::<Seal>()? == anchored, "the agent asked to seal something else")?;
 
     let call = &last::<Bundle>(exchanges)?[0];
-    let bundle: Bundle = call.input()?;
+    let listed = || step.manifest.iter().flat_map(|manifest| &manifest.entries);
+    let (record, entries) = if is_of_release_1(step) {
+        let release_1::Bundle { record, private, justification, entries } = call.input()?;
+        let annex = source.annexed(step)?.annex.map(|annex| (annex.items, annex.justification));
+        call.require(
+            annex == Some((private, justification)),
+            "the anchored annex is not the agent's",
+        )?;
+        (record, entries)
+    } else {
+        let Bundle { record, secrets, entries, .. } = call.input()?;
+        let made = Vec::from_iter(secrets.iter().map(Secret::hash));
+        let are_its = listed().filter(|it| it.is_secret()).all(|it| made.contains(&it.hash));
+        call.require(are_its, "the anchored secrets are not the agent's")?;
+        (record, entries)
+    };
+    call.require(Some(&record) == step.record.as_ref(), "the anchored record is not the agent's")?;
+    let own = if is_of_release_1(step) {
+        &[Nature::Record, Nature::Annex][..]
+    } else {
+        &[Nature::Record]
+    };
     call.require(
-        Some(&bundle.record) == step.record.as_ref(),
-        "the anchored record is not the agent's",
-    )?;
-    let entries = step.manifest.iter().flat_map(|manifest| &manifest.entries);
-    let files = entries.filter(|it| !matches!(it.metadata.nature, Nature::Record | Nature::Annex));
-    call.require(
-        files.eq(&bundle.entries),
+        listed().filter(|it| !own.contains(&it.metadata.nature)).eq(&entries),
         "the anchored documents are not those that the agent read",
-    )?;
-    let annex = source.annex(step)?.map(|annex| (annex.items, annex.justification));
-    call.require(
-        annex == Some((bundle.private, bundle.justification)),
-        "the anchored annex is not the agent's",
     )
 }
 
@@ -50,32 +78,72 @@ pub(crate) fn check_outputs(
 /// afresh whenever the project has moved, and only its last round is sealed.
 pub(crate) fn check_rules<'a>(
     exchanges: &'a [Exchange<'a>],
-    Step { state, .. }: &Step,
+    step @ Step { state, .. }: &Step,
     attestation: &Attestation,
-    rules: &Configuration,
+    rules: &Rules,
 ) -> Result<&'a [Exchange<'a>], Stop> {
-    let round = last::<ListPreconditions>(exchanges)?;
-    let call = &round[0];
+    let mut round = last::<ListPreconditions>(exchanges)?;
+    // A correction goes on to ask for the rules of the step that it corrects.
+    let corrected = step.record.as_ref().and_then(|record| record.correction.as_ref());
+    if let Some(correction) = corrected {
+        let (call, asked) = (&round[0], round[0].input::<ListPreconditions>()?);
+        let is_due = (asked.version, &asked.kind) == (state.version, &correction.kind);
+        call.require(is_due, "these are not the corrected step's preconditions")?;
+        if rules.configuration.step(&asked.kind, asked.to).is_some() {
+            check_answer(call, &asked, step, attestation, rules)?;
+        }
+        let before = &exchanges[..exchanges.len() - round.len()];
+        round = &exchanges[before.len() - last::<ListPreconditions>(before)?.len()..];
+    }
     let due =
         ListPreconditions { version: state.version, kind: state.kind.clone(), to: state.stage };
-    call.require(
-        call.input::<ListPreconditions>()? == due,
+    round[0].require(
+        round[0].input::<ListPreconditions>()? == due,
         "these are another step's preconditions",
     )?;
-    let told =
-        call.answer::<ListPreconditions>()?.ok_or_else(|| call.differs("it was not answered"))?;
+    check_answer(&round[0], &due, step, attestation, rules).map(|()| round)
+}
 
-    let Attestation { configuration, deployment, .. } = *attestation;
-    let tables = Digest::of_json(&told.tables).ok();
-    call.require(tables == Some(deployment.tables), "the agent was not given the attested tables")?;
+fn check_answer(
+    call: &Exchange,
+    asked: &ListPreconditions,
+    step: &Step,
+    attestation: &Attestation,
+    rules: &Rules,
+) -> Result<(), Stop> {
+    let unanswered = || call.differs("it was not answered");
+    let Circumstances { tables, today, configuration, deployment } =
+        call.answer()?.ok_or_else(unanswered)?;
+    let is_attested = Digest::of_json(&tables).ok() == Some(attestation.deployment.tables);
+    call.require(is_attested, "the agent was not given the attested tables")?;
     // No time zone is more than a day from UTC.
-    let days = told.today.day_number() - call.entry().at.0.as_second().div_euclid(86_400);
+    let days = today.day_number() - call.entry().at.0.as_second().div_euclid(86_400);
     call.require(days.abs() <= 1, "the agent was told a false date")?;
-    let locked =
-        Preconditions::of(rules, configuration, &due, told.tables.clone(), told.today, deployment);
+
+    let is_locked = if is_of_release_1(step) {
+        let told: Value = call.answer()?.ok_or_else(unanswered)?;
+        let due = release_1::preconditions(&rules.stored, asked);
+        let due = due.as_ref().and_then(Value::as_object);
+        due.is_some_and(|due| due.iter().all(|(key, value)| told[key] == *value))
+    } else {
+        let due = Preconditions::of(
+            &rules.configuration,
+            configuration,
+            asked,
+            tables,
+            today,
+            deployment,
+        );
+        due.is_some() && due == call.answer()?
+    };
     call.require(
-        locked == Some(told),
+        is_locked
+            && (configuration, deployment) == (attestation.configuration, attestation.deployment),
         "the agent was not given the rules that the project is locked to",
-    )?;
-    Ok(round)
+    )
+}
+
+/// The version of a record tells the shape of the tools that made it.
+fn is_of_release_1(step: &Step) -> bool {
+    step.record.as_ref().is_some_and(|record| record.format.is_first())
 }

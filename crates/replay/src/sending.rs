@@ -2,10 +2,12 @@
 
 use govexe_audit::Step;
 use govexe_core::{
-    ProjectId, TxHash,
+    ProjectId, SessionId, TxHash,
     journal::{Decision, End},
 };
 use govexe_tools::drafts::{Submission, Submit};
+
+use serde::Deserialize;
 
 use crate::{exchange, outcome::Stop};
 
@@ -28,16 +30,29 @@ impl Landed {
 
 /// Whoever holds the signatures and the operator's key can send a draft that was refused or denied.
 /// Its attestation is genuine, so only the rest of its journal shows it.
-pub(crate) fn check(journal: &[govexe_harness::Step], landed: Option<&Landed>) -> Result<(), Stop> {
-    let Some(Landed { project, position, tx, sealed }) = landed else { return Ok(()) };
+///
+/// `landed` gives the step that a session sealed. One that adopts a draft answers for it from then on.
+pub(crate) fn check<'a>(
+    journal: &[govexe_harness::Step],
+    landed: impl Fn(&SessionId) -> Option<&'a Landed>,
+) -> Result<(), Stop> {
+    let adopted = journal.iter().enumerate().find_map(|(at, step)| {
+        let sealed_in =
+            SessionId::deserialize(step.entry.disclosed.as_ref()?.get("adopted")?).ok()?;
+        Some((landed(&sealed_in)?, at))
+    });
+    let own = || landed(&journal.first()?.entry.session).map(|it| (it, it.sealed));
+    let Some((Landed { project, position, tx, .. }, since)) = adopted.or_else(own) else {
+        return Ok(());
+    };
     // One that is open, or was halted, may have been cut off while it sent.
     if journal.last().and_then(|last| last.entry.end) != Some(End::Finished) {
         return Ok(());
     }
-    let rest = journal.get(*sealed..).unwrap_or_default();
+    let rest = journal.get(since..).unwrap_or_default();
     let sent = serde_json::json!({ "tx": tx });
     for submit in exchange::all_in(rest).iter().filter(|call| call.is::<Submit>()) {
-        let may_have_sent = match submit.answer::<Submit>()? {
+        let may_have_sent = match submit.answer()? {
             Some(Submission::Sent) => rest.iter().any(|it| {
                 it.entry.answers == Some(submit.call.id)
                     && it.entry.disclosed.as_ref() == Some(&sent)

@@ -5,7 +5,7 @@ use govexe_core::{
     Digest,
     evidence::Nature,
     journal::Entry,
-    record::Annex,
+    record::Private,
     stored::{Key, Tombstone},
 };
 use govexe_harness::Step;
@@ -29,6 +29,11 @@ impl<'a> Source<'a> {
     pub fn object(self, hash: Digest) -> Result<Hashed, Stop> {
         let key = Key::Object(hash);
         let file = self.shown(&key, self.objects.read(&key))?;
+        if let Some(Tombstone { erased_by }) = Tombstone::read(file.bytes())
+            && self.report.orders.get(&erased_by).is_some_and(|order| order.lists(hash))
+        {
+            return Err(Stop::Erased(format!("{hash} was erased by order {erased_by}")));
+        }
         require!(file.digest() == hash, "{} has been altered", self.objects.path(&key));
         Ok(file)
     }
@@ -40,9 +45,10 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub fn annex(self, step: &govexe_audit::Step) -> Result<Option<Annex>, Stop> {
+    /// The annex of a step of release 1, whose facts the accounts were shown with.
+    pub fn annexed(self, step: &govexe_audit::Step) -> Result<Private, Stop> {
         let hash = step.manifest.as_ref().and_then(|manifest| manifest.find(Nature::Annex));
-        hash.map(|hash| self.json(hash)).transpose()
+        Ok(Private { annex: hash.map(|hash| self.json(hash)).transpose()?, ..Private::default() })
     }
 
     /// The entries with their payloads, which the replay compares with their hashes.

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, ensure};
 use govexe_audit::{Audience, Objects, Report, Standing, Step, verify_by_line};
-use govexe_config::Configuration;
+use govexe_config::{Configuration, shown_balances};
 use govexe_core::{
-    Date, Digest, Field, Kind, ProjectState, Status, Text, Timestamp,
-    accounts::{Accounts, History},
-    evidence::Nature,
-    record::{Annex, ByName, Facts, Justification, Light},
+    Date, Digest, Field, Kind, ProjectId, ProjectState, Status, Text, Timestamp,
+    accounts::{AnchoredItem, Balance, History, Posted},
+    evidence::Manifest,
+    record::{ByName, Facts, Justification, Light, Private},
     stored::Key,
 };
 use jiff::tz::TimeZone;
@@ -21,6 +21,8 @@ pub struct Portfolio {
     pub(crate) works: Vec<Work>,
     /// The newest that any step used.
     pub configuration: Configuration,
+    /// The balances that lists show, of every configuration that some step used.
+    pub(crate) balances: Vec<Balance>,
     pub(crate) audience: Audience,
     pub(crate) zone: TimeZone,
     pub(crate) now: Timestamp,
@@ -31,7 +33,10 @@ pub(crate) struct Work {
     pub steps: Vec<Decision>,
     pub history: History,
     pub facts: Facts,
-    pub accounts: Accounts,
+    /// Empty for a work that was entered by mistake.
+    pub posted: Posted,
+    /// The work whose step took it out of the totals.
+    pub voided_by: Option<ProjectId>,
 }
 
 pub(crate) struct Decision {
@@ -72,13 +77,27 @@ impl Portfolio {
         let mut works = lines.into_iter().flatten().collect::<anyhow::Result<Vec<_>>>()?;
         works.sort_by_key(|work| work.state().id.serial());
 
+        let voidings = works.iter().flat_map(|work| {
+            work.history.voided().iter().map(|voided| (voided.clone(), work.state().id.clone()))
+        });
+        let mut voidings = BTreeMap::from_iter(voidings);
+        for work in &mut works {
+            work.voided_by = voidings.remove(&work.state().id);
+            work.posted =
+                work.voided_by.as_ref().map_or_else(|| work.history.post(), |_| Posted::default());
+        }
+
         let used = |it: &Decision| Some((it.step.state.version, it.proven.as_ref()?.configuration));
-        let newest = works.iter().flat_map(|work| &work.steps).filter_map(used).max();
-        let (_, newest) = newest.context("there is no proven step yet; see `govexe verify`")?;
-        let configuration: Configuration =
-            read(objects, newest)?.context("the configuration is missing")?;
+        let used = BTreeSet::from_iter(works.iter().flat_map(|work| &work.steps).filter_map(used));
+        let stored = used
+            .iter()
+            .map(|(_, hash)| read(objects, *hash)?.context("a configuration is missing"));
+        let mut versions: Vec<Configuration> = stored.collect::<Result<_, _>>()?;
+        let balances = shown_balances(&Vec::from_iter(&versions));
+        let configuration =
+            versions.pop().context("there is no proven step yet; see `govexe verify`")?;
         let zone = TimeZone::get(&configuration.service.time_zone)?;
-        Ok(Self { report, works, configuration, audience, zone, now })
+        Ok(Self { report, works, configuration, balances, audience, zone, now })
     }
 
     pub fn projects(&self) -> usize {
@@ -113,7 +132,19 @@ impl Work {
             *latest = item.facts.date("date").max(*latest);
         }
         steps.iter_mut().for_each(|it| it.date = dates.get(&it.step.tx).copied().flatten());
-        Ok(Self { facts: history.facts(), accounts: history.accounts(None)?, steps, history })
+        let (posted, voided_by) = Default::default();
+        Ok(Self { facts: history.facts(), steps, history, posted, voided_by })
+    }
+
+    /// The items that its accounts are made of.
+    pub fn items(&self) -> impl Iterator<Item = &AnchoredItem> {
+        self.history.counted(&self.posted).filter(|_| self.voided_by.is_none())
+    }
+
+    /// The numbers of the steps that its accounts do without, if there are any.
+    pub fn left_out(&self) -> Option<String> {
+        let steps = BTreeSet::from_iter(self.posted.left_out.iter().map(|it| it.step));
+        (!steps.is_empty()).then(|| Vec::from_iter(steps.iter().map(i32::to_string)).join(", "))
     }
 
     pub fn first(&self) -> &Step {
@@ -144,22 +175,35 @@ impl Proven {
         let (Standing::Proven, Some(record), Some(manifest), Some(attestation)) =
             (step.standing, &step.record, &step.manifest, &step.attestation)
         else {
+            history.push(step.tx, None);
             return Ok(None);
         };
-        let annex = manifest.find(Nature::Annex).filter(|_| audience == Audience::Auditor);
-        let annex: Option<Annex> = annex.map(|hash| read(objects, hash)).transpose()?.flatten();
-        history.push(step.tx, record, annex.as_ref());
+        let opened =
+            (audience == Audience::Auditor).then(|| private(manifest, objects)).transpose()?;
+        let opened = opened.map(|private| private.open(record));
+        history.push(step.tx, Some(opened.as_ref().unwrap_or(record)));
 
         let warnings = record.checks.iter().filter(|check| check.light != Light::Green);
         let disclosed = attestation.journal.iter().filter_map(|entry| entry.disclosed.as_ref());
         Ok(Some(Self {
             configuration: attestation.configuration,
             warnings: warnings.map(|check| check.name.clone()).collect(),
-            justification: annex.and_then(|annex| annex.justification),
+            justification: opened.and_then(|record| record.justification()),
             sealed: attestation.journal.last().map(|entry| entry.at),
             model_tokens: disclosed.filter_map(|it| it.get("tokens")?.as_f64()).sum(),
         }))
     }
+}
+
+/// What has been erased no longer has its hash, and stays sealed.
+fn private(manifest: &Manifest, objects: &dyn Objects) -> anyhow::Result<Private> {
+    let mut private = Private::default();
+    for hash in manifest.private() {
+        if let Some(file) = objects.read(&Key::Object(hash))?.filter(|it| it.digest() == hash) {
+            private.add(manifest, hash, file.bytes())?;
+        }
+    }
+    Ok(private)
 }
 
 fn read<T: DeserializeOwned>(objects: &dyn Objects, hash: Digest) -> anyhow::Result<Option<T>> {

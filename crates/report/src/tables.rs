@@ -4,8 +4,8 @@ use govexe_audit::{Audience, Standing};
 use govexe_config::FieldSpec;
 use govexe_core::{
     Amount, Date, Status, Text,
-    accounts::Totals,
-    record::{ByName, Facts, Value, ValueType},
+    accounts::{Holder, Per, Totals},
+    record::{ByName, CORRECTED, Facts, Value, ValueType},
 };
 
 use crate::portfolio::{Decision, Portfolio, Work};
@@ -69,6 +69,14 @@ impl Portfolio {
             column(("Pasos", "Steps"), Cell::Number(work.steps.len() as i64)),
             column(("Pasos no probados", "Steps not proven"), Cell::Number(unproven as i64)),
             column(("Último asiento", "Last entry"), plain(work.last().tx)),
+            column(
+                ("Pasos fuera de las cuentas", "Steps left out of the accounts"),
+                work.left_out().map(plain),
+            ),
+            column(
+                ("Cargada por error, según", "Entered by mistake, according to"),
+                work.voided_by.as_ref().map(plain),
+            ),
         ]);
         vec![row]
     }
@@ -107,29 +115,53 @@ impl Portfolio {
         (1..).zip(&work.steps).map(row).collect()
     }
 
+    /// A budget line has a row too, where the jurisdiction keeps balances for those.
     fn contracts(&self, work: &Work) -> Vec<Vec<Column>> {
-        let rows = work.accounts.0.iter().map(|(number, account)| {
-            let award = work.history.award(number).cloned().unwrap_or_default();
+        let accounts = &work.posted.accounts;
+        let rows = accounts.each().map(|(holder, currency, totals)| {
+            let (number, line) = match &holder {
+                Holder::Contract(number) => (number.as_str(), None),
+                Holder::BudgetLine(line) => ("", Some(plain(line))),
+            };
+            let award = work.history.award(number).map(|it| it.facts.clone()).unwrap_or_default();
             let shown = ["contract", "date", "tender", "supplier", "supplier_tax_id", "reissue_of"];
             let mut row = self.facts(&award, |it| shown.contains(&it));
-            row.push(column(("Moneda", "Currency"), plain(account.currency)));
-            row.extend(totals(&account.totals).map(|(name, it)| (name, Some(Cell::Amount(it)))));
+            row.push(column(("Moneda", "Currency"), plain(currency)));
+            row.extend(self.totals(totals).map(|(name, it)| (name, Some(Cell::Amount(it)))));
+            let account = accounts.contracts.get(number);
             let ends = [
-                (("Rescindido el", "Terminated on"), account.terminated),
-                (("Recepción provisoria", "Provisional reception"), account.provisional_reception),
-                (("Recepción definitiva", "Final reception"), account.final_reception),
+                (("Rescindido el", "Terminated on"), account.and_then(|it| it.terminated)),
+                (
+                    ("Recepción provisoria", "Provisional reception"),
+                    account.and_then(|it| it.provisional_reception),
+                ),
+                (
+                    ("Recepción definitiva", "Final reception"),
+                    account.and_then(|it| it.final_reception),
+                ),
             ];
             row.extend(ends.map(|(name, day)| column(name, day.map(Cell::Date))));
             row.push(column(("Hasta el asiento", "Up to entry"), plain(work.last().tx)));
+            row.push(column(
+                ("Pasos fuera de la cuenta", "Steps left out"),
+                work.left_out().map(plain),
+            ));
+            if self.balances.iter().any(|balance| balance.per == Per::BudgetLine) {
+                row.push(column(("Partida", "Budget line"), line));
+            }
             row
         });
         rows.collect()
     }
 
+    pub(crate) fn totals(&self, totals: &Totals) -> impl Iterator<Item = (Text, Amount)> {
+        self.balances.iter().map(|it| (it.label.clone(), totals[it.name.as_str()]))
+    }
+
     fn items(&self, work: &Work) -> Vec<Vec<Column>> {
-        let rows = work.history.items().iter().map(|item| {
+        let rows = work.items().map(|item| {
             let mut row = vec![column(("Tipo", "Kind"), Cell::Text(self.kind(&item.kind)))];
-            row.extend(self.facts(&item.facts, |name| !name.starts_with("corrected_")));
+            row.extend(self.facts(&item.facts, |name| !name.starts_with(CORRECTED)));
             row.push(column(("Asiento", "Entry"), plain(item.at.tx)));
             row
         });
@@ -138,7 +170,9 @@ impl Portfolio {
 
     /// A column for each wanted field of the policy, and for money another with its currency.
     fn facts(&self, facts: &Facts, wanted: impl Fn(&str) -> bool) -> Vec<Column> {
-        let may_show = |field: &&FieldSpec| !field.private || self.audience == Audience::Auditor;
+        let may_show = |it: &&FieldSpec| {
+            !it.private || it.public_when.is_some() || self.audience == Audience::Auditor
+        };
         let mut columns = Vec::new();
         for field in self.configuration.policy.fields.iter().filter(may_show) {
             if !wanted(field.name.as_str()) {
@@ -163,23 +197,9 @@ impl From<&Value> for Cell {
             Value::Number(number) => Self::Number((*number).into()),
             Value::Date(date) => Self::Date(*date),
             Value::Money(money) => Self::Amount(money.amount),
+            Value::Sealed(_) => Self::Text(Text::withheld()),
         }
     }
-}
-
-pub(crate) fn totals(totals: &Totals) -> impl Iterator<Item = (Text, Amount)> + use<> {
-    let named = [
-        (("Contratado", "Contracted"), totals.contracted),
-        (("Modificaciones", "Amended"), totals.amended),
-        (("Redeterminaciones", "Redetermined"), totals.redetermined),
-        (("Certificado", "Certified"), totals.certified),
-        (("Pagado", "Paid"), totals.paid),
-        (("Adeudado", "Owed"), totals.owed),
-        (("Fondo de reparo", "Retained"), totals.retained),
-        (("Anticipo sin descontar", "Advance outstanding"), totals.advance_outstanding),
-        (("Multas y deducciones", "Fines and deductions"), totals.deducted),
-    ];
-    named.into_iter().map(|(name, amount)| (Text::of(name), amount))
 }
 
 pub(crate) fn status(status: Status) -> Text {
@@ -195,6 +215,7 @@ fn standing(standing: Standing) -> Text {
     Text::of(match standing {
         Standing::Proven => ("probado", "proven"),
         Standing::Unattested => ("firmado fuera del sistema", "signed outside the system"),
+        Standing::Unproven => ("no probado: formato más nuevo", "unproven: a newer format"),
         Standing::Failed => ("con fallas", "failed"),
     })
 }

@@ -4,12 +4,13 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use govexe_config::Configuration;
 use govexe_core::{
-    Amount, Language, Money, ProjectState, Status, Text,
+    Amount, Field, Language, Money, ProjectState, Status, Text,
+    accounts::{Change, Holder, Mark as Effect},
     attestation::Attestation,
-    evidence::{Manifest, Nature},
-    record::{Annex, Fact, Justification, Light, Record, Source},
+    evidence::Manifest,
+    record::{Asker, Fact, Light, Private, Record, Settlement, Source},
 };
-use govexe_tools::evidence::Confirmation;
+use govexe_tools::evidence::Witness;
 use serde::Deserialize;
 
 use crate::sheet::{Mark, Row, Sheet};
@@ -17,15 +18,25 @@ use crate::sheet::{Mark, Row, Sheet};
 /// What a step's hashes stand for.
 pub struct Sealed<'a> {
     pub record: &'a Record,
-    /// Absent for a reader who may not see it.
-    pub annex: Option<&'a Annex>,
+    /// As much as the reader may see.
+    pub private: &'a Private,
     pub manifest: &'a Manifest,
     pub attestation: &'a Attestation,
     pub rules: &'a Configuration,
 }
 
+/// A value that was read with doubts, and who vouched for it.
+#[derive(Deserialize)]
+pub struct Confirmation {
+    /// The item's position in the record, from 0.
+    pub item: u32,
+    pub field: Field,
+    pub read: Source,
+    pub by: Witness,
+}
+
 impl Sealed<'_> {
-    /// Its facts, checks, reason and documents.
+    /// Its flags, facts, accounts, checks, reason and documents.
     pub fn sheet(&self, language: Language) -> Sheet {
         let mut sheet = Sheet::new(language);
         self.describe(&mut sheet);
@@ -33,33 +44,47 @@ impl Sealed<'_> {
     }
 
     pub(crate) fn describe(&self, sheet: &mut Sheet) {
-        facts(sheet, self);
-        checks(sheet, self);
-        let justification = self.annex.and_then(|annex| annex.justification.as_ref());
-        if let Some(Justification { official, reason }) = justification {
-            sheet.heading(("Motivo para seguir adelante", "Reason for going ahead"));
-            sheet.item(official, reason);
-        }
-        let entries = self.manifest.entries.iter();
-        let documents: Vec<_> =
-            entries.filter(|entry| entry.metadata.nature == Nature::Document).collect();
+        let opened = Sealed { record: &self.private.open(self.record), ..*self };
+        let Sealed { record, rules, .. } = opened;
+        flags(sheet, record);
+        facts(sheet, &opened);
+        correction(sheet, record, rules);
+        disputes(sheet, record, rules);
+        record.accounts.iter().for_each(|change| account(sheet, change, rules));
+        checks(sheet, &opened);
+        asker(sheet, record, rules);
+        let documents = Vec::from_iter(self.manifest.entries.iter().filter(|it| it.is_document()));
         if !documents.is_empty() {
             sheet.heading(("Documentos (SHA-256)", "Documents (SHA-256)"));
         }
         for entry in documents {
-            let class = self.rules.documents.classes.get(entry.label.as_str());
+            let class = rules.documents.classes.get(entry.label.as_str());
             let label = class.map_or_else(|| entry.label.clone(), |class| sheet.say(&class.label));
-            let (mark, exhibit) = (Some(Mark::Hash), Some(entry.hash));
-            sheet.row(Row { mark, exhibit, ..Row::new(label, entry.hash) });
+            let hash = self.private.document(entry.hash);
+            sheet.row(Row { mark: Some(Mark::Hash), exhibit: Some(hash), ..Row::new(label, hash) });
         }
     }
+}
 
-    /// A record names who vouched for a doubtful value. Only the journal says who first read it.
-    fn confirmations(&self) -> Vec<Confirmation> {
-        let mut newest_first = self.attestation.journal.iter().rev();
+/// Those of an opened record. For one of version 1, only its attestation's journal has them.
+pub fn confirmations(record: &Record, attestation: &Attestation) -> Vec<Confirmation> {
+    if record.format.is_first() {
+        // A session may have drafted more than once, and the last is the one that was sealed.
+        let mut newest_first = attestation.journal.iter().rev();
         let last = newest_first.find_map(|it| it.disclosed.as_ref()?.get("confirmations"));
-        last.and_then(|list| Vec::deserialize(list).ok()).unwrap_or_default()
+        return last.and_then(|list| Vec::deserialize(list).ok()).unwrap_or_default();
     }
+    let asker = record.asked.as_ref().map(|it| it.official.to_string()).unwrap_or_default();
+    let confirmation = |Settlement { item, field, read, by, .. }: &Settlement| Confirmation {
+        item: *item,
+        field: field.clone(),
+        read: read.source.clone(),
+        by: match by {
+            Source::System { adapter, .. } => Witness::System(adapter.clone()),
+            _ => Witness::Official(asker.clone()),
+        },
+    };
+    record.settled.iter().filter(|it| !it.overruled).map(confirmation).collect()
 }
 
 /// The sums to show beside a step's name. They add sizes, so a step that takes money away has none.
@@ -84,22 +109,112 @@ pub(crate) fn step(sheet: &mut Sheet, state: &ProjectState, Sealed { record, rul
         Status::Annulled => ("anulado, sin vuelta atrás", "annulled, for good"),
     };
     sheet.entry(("El proyecto queda", "The project will be"), sheet.pick(outcome));
+    if record.posting().is_some_and(|posting| posting.is(Effect::Void)) {
+        let effect =
+            ("sale de todos los totales, sin vuelta atrás", "leaves every total, for good");
+        sheet.entry(
+            ("La obra cargada por error", "The work entered by mistake"),
+            sheet.pick(effect),
+        );
+    }
     if let Some(cited) = record.cites {
         sheet.hash(("Se refiere al paso", "Refers to the step"), cited);
     }
 }
 
-fn facts(sheet: &mut Sheet, sealed @ Sealed { record, annex, rules, .. }: &Sealed) {
-    let confirmations = sealed.confirmations();
+fn flags(sheet: &mut Sheet, record: &Record) {
+    if !record.flags.is_empty() {
+        sheet.heading(("Alertas", "Red flags"));
+    }
+    for flag in &record.flags {
+        let (name, seen) = (sheet.say(&flag.name), sheet.say(&Text::from(&flag.seen)));
+        sheet.row(Row { mark: Some(Mark::Flag), ..Row::new(name, seen) });
+    }
+}
+
+fn correction(sheet: &mut Sheet, record: &Record, rules: &Configuration) {
+    let Some(correction) = &record.correction else { return };
+    let what = match correction.cancels {
+        true => ("Deja sin efecto", "It cancels"),
+        false => ("Valores que reemplaza", "Values that it replaces"),
+    };
+    sheet.title(format!(
+        "{}: {}",
+        sheet.pick(what),
+        sheet.say(&rules.states.kind(&correction.kind))
+    ));
+    for (name, old) in &correction.replaced {
+        sheet.item(
+            sheet.say(&rules.policy.label(name.as_str())),
+            sheet.say(&Text::from(&old.value)),
+        );
+    }
+}
+
+/// The values that some source gave, and that were set aside.
+fn disputes(sheet: &mut Sheet, record: &Record, rules: &Configuration) {
+    let overruled = Vec::from_iter(record.settled.iter().filter(|it| it.overruled));
+    if !overruled.is_empty() {
+        sheet.heading(("Valores descartados", "Values that were set aside"));
+    }
+    for Settlement { field, read, by, .. } in overruled {
+        let Text { es, en } = match by {
+            Source::Person { role } => rules.states.role(role),
+            other => origin(other, rules),
+        };
+        let by = Text { es: format!("lo descartó {es}"), en: format!("set aside by {en}") };
+        let label = sheet.say(&rules.policy.label(field.as_str()));
+        sheet.row(Row {
+            origin: Some(sheet.say(&Text::join([origin(&read.source, rules), by], "; "))),
+            exhibit: read.source.document(),
+            ..Row::new(label, sheet.say(&Text::from(&read.value)))
+        });
+    }
+}
+
+fn account(
+    sheet: &mut Sheet,
+    Change { of, currency, before, after }: &Change,
+    rules: &Configuration,
+) {
+    let (what, name) = match of {
+        Holder::Contract(number) => (("Cuenta del contrato", "Account of contract"), number),
+        Holder::BudgetLine(line) => (("Cuenta de la partida", "Account of budget line"), line),
+    };
+    sheet.title(format!("{} {name}", sheet.pick(what)));
+    for balance in &rules.chart().balances {
+        let [was, is] = [before, after]
+            .map(|totals| Money { amount: totals[balance.name.as_str()], currency: *currency });
+        if was != is {
+            let origin =
+                Some(format!("{} {}", sheet.pick(("antes:", "before:")), sheet.say(&was.into())));
+            sheet.row(Row { origin, ..Row::new(sheet.say(&balance.label), sheet.say(&is.into())) });
+        }
+    }
+}
+
+fn asker(sheet: &mut Sheet, record: &Record, rules: &Configuration) {
+    let Some(Asker { role, official }) = &record.asked else { return };
+    let official = sheet.say(&Text::from(official));
+    if let Some(role) = role {
+        sheet.heading(("Lo pidió", "Asked for by"));
+        sheet.item(sheet.say(&rules.states.role(role)), &official);
+    }
+    if let Some(reason) = &record.reason {
+        sheet.heading(("Motivo para seguir adelante", "Reason for going ahead"));
+        sheet.item(official, sheet.say(&Text::from(reason)));
+    }
+}
+
+fn facts(sheet: &mut Sheet, Sealed { record, attestation, rules, .. }: &Sealed) {
+    let confirmations = confirmations(record, attestation);
     let first_read: BTreeMap<_, _> =
         confirmations.iter().map(|it| ((it.item as usize, &it.field), &it.read)).collect();
-    let private = annex.map_or(&[][..], |annex| &annex.items);
-    let count = record.items.len().max(private.len());
-    for item in 0..count {
-        let facts = record.items.get(item).into_iter().chain(private.get(item)).flatten();
-        let mut facts: Vec<_> = facts.collect();
+    let count = record.items.len();
+    for (item, facts) in record.items.iter().enumerate() {
+        let mut facts = Vec::from_iter(facts);
         facts.sort_by_key(|(name, _)| {
-            rules.policy.fields.iter().position(|field| field.name == **name)
+            rules.policy.fields.iter().position(|field| field.name == **name).unwrap_or(usize::MAX)
         });
         match (facts.is_empty(), count) {
             (true, _) => continue,
@@ -111,10 +226,7 @@ fn facts(sheet: &mut Sheet, sealed @ Sealed { record, annex, rules, .. }: &Seale
             )),
         }
         for (name, Fact { value, source }) in facts {
-            let label = rules
-                .policy
-                .field(name.as_str())
-                .map_or_else(|| name.to_string(), |field| sheet.say(&field.label));
+            let label = sheet.say(&rules.policy.label(name.as_str()));
             let read = first_read.get(&(item, name)).copied().unwrap_or(source);
             let origins = [read].into_iter().chain((read != source).then_some(source));
             sheet.row(Row {
@@ -164,18 +276,17 @@ fn origin(source: &Source, rules: &Configuration) -> Text {
 
 /// The worst first, and each once however many items it holds for.
 fn checks(sheet: &mut Sheet, Sealed { record, rules, .. }: &Sealed) {
-    let mut results = BTreeMap::<_, Vec<String>>::new();
+    let mut results = BTreeMap::<_, (Vec<String>, Vec<String>)>::new();
     for check in &record.checks {
         let item = check.item.filter(|_| record.items.len() > 1 && check.light != Light::Green);
-        results
-            .entry((Reverse(check.light), &check.name))
-            .or_default()
-            .extend(item.map(|item| (u64::from(item) + 1).to_string()));
+        let (items, details) = results.entry((Reverse(check.light), &check.name)).or_default();
+        items.extend(item.map(|item| (u64::from(item) + 1).to_string()));
+        details.extend(check.detail.iter().map(|detail| sheet.say(&detail.into())));
     }
     if !results.is_empty() {
         sheet.heading(("Controles", "Checks"));
     }
-    for ((Reverse(light), name), items) in results {
+    for ((Reverse(light), name), (items, details)) in results {
         let verdict = match light {
             Light::Green => ("verde, se cumple", "green, holds"),
             Light::Unknown => ("SIN COMPROBAR", "NOT CHECKED"),
@@ -186,6 +297,11 @@ fn checks(sheet: &mut Sheet, Sealed { record, rules, .. }: &Sealed) {
         if !items.is_empty() {
             check += &format!(" ({} {})", sheet.pick(("ítem", "item")), items.join(", "));
         }
-        sheet.row(Row { mark: Some(Mark::Check(light)), ..Row::new(sheet.pick(verdict), check) });
+        let origin = (!details.is_empty()).then(|| details.join(" "));
+        sheet.row(Row {
+            mark: Some(Mark::Check(light)),
+            origin,
+            ..Row::new(sheet.pick(verdict), check)
+        });
     }
 }

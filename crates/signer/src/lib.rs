@@ -12,13 +12,19 @@ mod token;
 
 use govexe_cardano::{Decision, Deployment, InspectError, Inspection, Network, SigningFile};
 use govexe_config::Configuration;
-use govexe_core::{KeyHash, Language, Text, attestation::Attestation};
+use govexe_core::{KeyHash, Language, Text, attestation::Attestation, format};
 
 pub use crate::{
-    decision::{Sealed, headline},
+    decision::{Confirmation, Sealed, confirmations, headline},
     sheet::{Mark, Row, Section, Sheet},
     token::{Token, TokenError, TokenKey},
 };
+
+/// The heading of what a new agent finds in a draft that it has adopted.
+pub const CHECKED_AGAIN: (&str, &str) = (
+    "ATENCIÓN: el servicio se actualizó, controló de nuevo este borrador y encontró esto",
+    "WARNING: the service was upgraded, checked this draft again and found this",
+);
 
 /// A file that has passed inspection.
 pub struct Request {
@@ -35,12 +41,16 @@ impl Request {
     pub fn inspect(file: SigningFile, trusted: Option<&Deployment>) -> Result<Self, InspectError> {
         let inspection = file.inspect(trusted.unwrap_or(&file.deployment))?;
         let context = match (&inspection, &file.documents) {
-            (Inspection::Transition(_), Some(texts)) => Some((
-                serde_json::from_str(&texts.configuration)
-                    .map_err(|_| InspectError::Unreadable("configuration"))?,
-                serde_json::from_str(&texts.attestation)
-                    .map_err(|_| InspectError::Unreadable("attestation"))?,
-            )),
+            (Inspection::Transition(decision), Some(texts)) => {
+                let rules: Configuration = format::read(texts.configuration.as_bytes())
+                    .map_err(|error| InspectError::of("configuration", &error))?;
+                let record = &decision.record;
+                if record.posting().as_deref() != rules.posting(&record.kind, record.to).as_ref() {
+                    return Err(InspectError::Disagrees("record"));
+                }
+                let attestation = format::read(texts.attestation.as_bytes());
+                Some((rules, attestation.map_err(|error| InspectError::of("attestation", &error))?))
+            }
             _ => None,
         };
         Ok(Self { file, inspection, context, is_pinned: trusted.is_some() })
@@ -64,8 +74,8 @@ impl Request {
         let mut sheet = Sheet::new(language);
         match (&self.inspection, &self.context) {
             (Inspection::Transition(decision), Some((rules, attestation))) => {
-                let Decision { state, record, annex, manifest, .. } = &**decision;
-                let sealed = Sealed { record, annex: Some(annex), manifest, attestation, rules };
+                let Decision { state, record, private, manifest, .. } = &**decision;
+                let sealed = Sealed { record, private, manifest, attestation, rules };
                 decision::step(&mut sheet, state, &sealed);
                 sealed.describe(&mut sheet);
             }

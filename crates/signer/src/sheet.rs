@@ -39,6 +39,8 @@ pub enum Mark {
     ReadByModel,
     /// The label is a check's verdict.
     Check(Light),
+    /// The label names something unusual that the Watcher saw.
+    Flag,
     /// The value is to be compared, not read.
     Hash,
 }

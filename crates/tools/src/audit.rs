@@ -2,13 +2,14 @@
 
 mod questions;
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use govexe_core::{
-    Date, Kind, ProjectId, Role, SessionId, Stage, Status, TxHash,
-    accounts::{Accounts, AnchoredItem, History, HistoryError, ItemRef},
+    Date, Digest, Kind, PartyId, ProjectId, Role, SessionId, Stage, Status,
+    accounts::{Accounts, Amendment, AnchoredItem, History, ItemRef, LeftOut, Posted},
+    claims::{Claim, Rival},
     draft::Progress,
-    record::Facts,
+    record::{Facts, Value},
 };
 
 pub use self::questions::*;
@@ -36,25 +37,40 @@ wire! {
         pub status: Status,
     }
 
-    pub struct ReadBooks {
+    pub struct ReadAccounts {
         pub project: ProjectId,
-        pub as_of: Option<Date>,
-        /// The contracts whose certificates, invoices and award are wanted.
+        pub view: View,
+        /// The contracts whose certificates and award are wanted.
         pub detail_of: Vec<String>,
-        /// Leaves out an item that is being corrected.
-        pub without: Option<ItemRef>,
     }
 
+    #[serde(rename_all = "snake_case")]
+    pub enum View {
+        Now,
+        AsOf(Date),
+        /// As they stood just before an item.
+        Before(ItemRef),
+        /// As a correction would leave them, with the whole history posted again.
+        Amended(Amendment),
+    }
+
+    /// Its facts are as the records have them, so some may be sealed.
     #[derive(Default)]
     pub struct Books {
         /// The latest facts about the project as a whole.
         pub facts: Facts,
         pub accounts: Accounts,
-        pub awards: BTreeMap<String, Facts>,
-        /// Steps whose record the daemon does not have, so that the accounts may be short.
-        pub unattested: Vec<TxHash>,
-        /// The project that carries on from this one's handover.
-        pub continued_by: Option<ProjectId>,
+        pub awards: BTreeMap<String, Awarded>,
+        pub left_out: Vec<LeftOut>,
+        /// The values of those sealed facts that have not been erased.
+        pub opened: BTreeMap<Digest, Value>,
+    }
+
+    pub struct Awarded {
+        pub facts: Facts,
+        pub party: Option<PartyId>,
+        /// Whether the public does not know who its contractor is.
+        pub is_private: bool,
     }
 
     /// The anchored items that match all that is given.
@@ -67,17 +83,14 @@ wire! {
         pub certificate: Option<i32>,
     }
 
-    pub struct FoundItem {
-        pub step: i32,
-        pub item: AnchoredItem,
-    }
-
-    /// Another contract under which this supplier's invoice was paid.
-    pub struct FindInvoice {
-        pub project: ProjectId,
-        pub contract: String,
-        pub supplier_tax_id: String,
-        pub invoice: String,
+    /// For each claim, the others to the same paper: anchored, or on their way to the chain.
+    #[derive(Default)]
+    pub struct FindRivals {
+        /// The project whose history the step builds on.
+        pub project: Option<ProjectId>,
+        pub claims: Vec<Claim>,
+        /// The item that is being corrected, which is no rival of itself.
+        pub instead_of: Option<ItemRef>,
     }
 
     /// The drafts that are out for signature.
@@ -118,33 +131,60 @@ wire! {
     }
 }
 
-impl ReadBooks {
+impl ReadAccounts {
     /// As they stand, with no contract's detail.
     pub fn of(project: ProjectId) -> Self {
-        Self { project, as_of: None, detail_of: Vec::new(), without: None }
+        Self { project, view: View::Now, detail_of: Vec::new() }
     }
 }
 
 impl Books {
     /// What the records alone give. The daemon answers with this, and a replay checks that it did.
-    pub fn of(history: &History, wanted: &ReadBooks) -> Result<Self, HistoryError> {
-        let accounts = match wanted.without {
-            Some(item) => history.accounts_without(item)?,
-            None => history.accounts(wanted.as_of)?,
+    pub fn of(history: &History, wanted: &ReadAccounts) -> Self {
+        let mut history = Cow::Borrowed(history);
+        let Posted { accounts, left_out } = match &wanted.view {
+            View::Now => history.post(),
+            View::AsOf(day) => history.post_as_of(*day),
+            View::Before(item) => history.post_before(Some(*item)),
+            View::Amended(amendment) => {
+                history.to_mut().amend(amendment);
+                history.post()
+            }
         };
-        let award = |contract: &String| Some((contract.clone(), history.award(contract)?.clone()));
-        Ok(Self {
+        let award = |contract: &String| {
+            let AnchoredItem { facts, party, .. } = history.award(contract)?;
+            // A record of version 1 has no party, and keeps every contractor in its annex.
+            let is_private =
+                party.is_none() || facts.values().any(|it| it.value.value_type().is_none());
+            Some((contract.clone(), Awarded { facts: facts.clone(), party: *party, is_private }))
+        };
+        Self {
             facts: history.facts(),
             accounts: accounts.with_detail_of(&wanted.detail_of),
             awards: wanted.detail_of.iter().filter_map(award).collect(),
-            ..Self::default()
-        })
+            left_out,
+            opened: BTreeMap::new(),
+        }
+    }
+
+    /// Puts each opened value in the place of its hash, and drops the facts that stay sealed.
+    pub fn unsealed(mut self) -> Self {
+        let awards = self.awards.values_mut().map(|award| &mut award.facts);
+        for facts in awards.chain([&mut self.facts]) {
+            facts.retain(|_, fact| match &fact.value {
+                Value::Sealed(hash) => {
+                    self.opened.get(hash).map(|it| fact.value = it.clone()).is_some()
+                }
+                _ => true,
+            });
+        }
+        self
     }
 }
 
 tool!(FindProjects => Found, "audit.query.projects", Read, [Clerk, Auditor]);
-tool!(ReadBooks => Books, "audit.query.books", Read, [Verifier, Auditor]);
-tool!(FindItems => Vec<FoundItem>, "audit.query.items", Read, [Verifier]);
-tool!(FindInvoice => Option<String>, "audit.query.invoice", Read, [Verifier]);
+tool!(ReadAccounts => Books, "audit.query.accounts", Read, [Verifier, Auditor]);
+tool!(FindItems => Vec<AnchoredItem>, "audit.query.items", Read, [Verifier]);
+tool!(FindRivals => Vec<Vec<Rival>>, "audit.query.rivals", Read, [Verifier]);
 tool!(ListDrafts => Vec<PendingDraft>, "audit.query.drafts", Read, [Clerk, Auditor]);
 tool!(ListFlags => Page<RaisedFlag>, "audit.query.flags", Read, [Auditor]);

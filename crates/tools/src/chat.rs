@@ -32,8 +32,21 @@ wire! {
         /// The time that the session asked for has passed, or its question went unanswered.
         Timer,
         Reminder(Reminder),
+        /// Begins a session that is to see an earlier agent's draft through.
+        Adoption(Adoption),
         /// Asks for so many calls of [`Drill`], by which `govexe bench steps` times the harness.
         Drill { steps: u32 },
+    }
+
+    pub struct Adoption {
+        /// The id of the session that it begins.
+        pub id: SessionId,
+        pub from: SessionId,
+        pub project: ProjectId,
+        /// Who proposed the draft, and where.
+        pub official: String,
+        pub thread: String,
+        pub in_channel: bool,
     }
 
     pub struct Reminder {

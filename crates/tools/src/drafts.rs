@@ -1,11 +1,17 @@
 //! Tools that take a step from its turn to the chain.
 
+use std::collections::BTreeMap;
+
 use govexe_core::{
-    ProjectId, SessionId, Transition,
+    Digest, ProjectId, Role, SessionId, Text, Transition,
     catalogue::Objection,
+    claims::Rival,
     draft::{Blank, Draft, Turn},
+    record::Record,
     rules::Place,
 };
+
+use crate::{audit::FindRivals, rules::Holder};
 
 wire! {
     /// Takes the next page of the book for a Create.
@@ -24,12 +30,35 @@ wire! {
         pub project: ProjectId,
         pub transition: Transition,
         pub places: Vec<Place>,
+        /// The claims that the draft holds until it lands, and the rivals that it was checked against.
+        pub claims: FindRivals,
+        pub rivals: Vec<Vec<Rival>>,
+    }
+
+    /// Takes over the draft of a session whose agent the daemon no longer runs.
+    pub struct Adopt {
+        pub project: ProjectId,
+        pub from: SessionId,
+    }
+
+    pub struct Adopted {
+        pub draft: Draft,
+        pub holders: BTreeMap<Role, Vec<Holder>>,
+        /// With its private part opened.
+        pub record: Record,
+        pub documents: Vec<Digest>,
+    }
+
+    /// Keeps what the checks of an adopted draft now find, for the signing page to show.
+    pub struct Warn {
+        pub project: ProjectId,
+        pub warnings: Vec<Text>,
     }
 
     #[serde(rename_all = "snake_case")]
     pub enum Composed {
         Draft(Box<Draft>),
-        /// The project or the rules moved, or the turn was lost, since they were checked.
+        /// The project, the rules or the rivals changed, or the turn was lost, since they were checked.
         Stale,
         Denied(Vec<Objection>),
     }
@@ -68,5 +97,7 @@ tool!(Reserve => Blank, "draft.reserve", Prepare, [Composer]);
 tool!(TakeTurn => Turn, "draft.take_turn", Prepare, [Composer]);
 tool!(Release => (), "draft.release", Speak, [Composer]);
 tool!(Compose => Composed, "tx_builder.compose_transition", Prepare, [Composer]);
+tool!(Adopt => Option<Adopted>, "draft.adopt", Prepare, [Composer]);
+tool!(Warn => (), "draft.warn", Prepare, [Composer]);
 tool!(Submit => Submission, "tx_builder.submit_signed", Submit, [Composer]);
 tool!(Refuse => Refusal, "draft.refuse", Prepare, [Clerk]);

@@ -1,33 +1,46 @@
 //! Tools that store what a decision rests on, and fix its hashes.
 
 use govexe_core::{
-    AttestationHash, Digest, EvidenceHash, Field, ProjectId, TxHash,
+    AttestationHash, Digest, EvidenceHash, Field, PartyId, ProjectId, Salt, TxHash,
     attestation::DeploymentRules,
     evidence::Entry,
-    record::{Facts, Justification, Record, Source},
+    record::{Record, Secret},
 };
 
 wire! {
-    /// Stores the record, its annex and their manifest. The daemon adds the salts.
+    /// Asks for what an agent cannot make itself, since it has no randomness.
+    pub struct Draw {
+        /// The tax ids of some contractors.
+        pub parties_of: Vec<String>,
+    }
+
+    pub struct Drawn {
+        /// From which the salts of the secrets and the ids of new parties are derived.
+        pub seed: Salt,
+        /// The id that each of those contractors already has in some work.
+        pub parties: Vec<Option<PartyId>>,
+    }
+
+    /// Asks which kinds of personal data a text that is to be public seems to hold.
+    pub struct Screen {
+        pub text: String,
+    }
+
+    pub struct Sighted {
+        pub kind: Field,
+        pub words: String,
+    }
+
+    /// Stores the record, its secrets and their manifest.
     pub struct Bundle {
         pub project: ProjectId,
         pub record: Record,
-        pub private: Vec<Facts>,
-        pub justification: Option<Justification>,
-        /// The documents and the answers of systems.
+        pub secrets: Vec<Secret>,
+        /// All that the manifest lists after the record.
         pub entries: Vec<Entry>,
-        pub confirmations: Vec<Confirmation>,
     }
 
-    /// A value that was read with doubts, and who vouched for it. The attestation shows these.
-    pub struct Confirmation {
-        /// The item's position in the record, from 0.
-        pub item: u32,
-        pub field: Field,
-        pub read: Source,
-        pub by: Witness,
-    }
-
+    /// Who vouched for a value that was read with doubts.
     #[serde(rename_all = "snake_case")]
     pub enum Witness {
         /// By the id in the mandates.
@@ -45,5 +58,7 @@ wire! {
     }
 }
 
+tool!(Draw => Drawn, "evidence.draw", Read, [Composer]);
+tool!(Screen => Vec<Sighted>, "evidence.screen", Read, [Verifier]);
 tool!(Bundle => EvidenceHash, "evidence.bundle", Prepare, [Composer]);
 tool!(Seal => AttestationHash, "attestation.seal", Prepare, [Composer]);

@@ -36,6 +36,9 @@ wire! {
         /// How many scanned pages were past the limit.
         pub unread_pages: usize,
         pub signed: Signed,
+        /// Whether it holds personal data, so that its plain hash must not be made public.
+        #[serde(default)]
+        pub names_a_person: bool,
         /// An email's, which are now in the store.
         pub attachments: Vec<Attachment>,
     }

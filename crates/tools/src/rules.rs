@@ -1,15 +1,17 @@
 //! Tools that tell the agent the rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_config::{
     CheckSpec, Configuration, Deadlines, FieldSpec, Hint, StepSpec, System, Tables, Words,
+    shown_balances,
 };
 use govexe_core::{
     Action, Date, Digest, Field, KeyHash, Kind, ProjectId, ProjectState, Role, Stage, Text, TxHash,
+    accounts::{Balance, Mark, Posting},
     attestation::DeploymentRules,
     catalogue::Objection,
-    record::{Effect, Record},
+    record::{CORRECTED, Record},
     rules::{Edge, Place},
 };
 use govexe_reading::Notation;
@@ -30,6 +32,8 @@ wire! {
         pub hints: Vec<Hint>,
         /// The facts that a project's status shows, with their labels.
         pub headings: Vec<(Field, Text)>,
+        /// The balances that accounts show, of every published version, with their labels.
+        pub balances: Vec<(Field, Text)>,
         /// What a project's id looks like.
         pub example: String,
         /// The body that runs the service.
@@ -49,7 +53,9 @@ wire! {
         pub verbs: Words,
         pub nouns: Words,
         pub action: Action,
-        pub effect: Effect,
+        pub marks: Option<Mark>,
+        /// The balances that it moves.
+        pub moves: Vec<Field>,
         pub signers: Vec<Role>,
     }
 
@@ -65,6 +71,7 @@ wire! {
         pub project: Option<ProjectId>,
     }
 
+    #[derive(Default)]
     pub struct Position {
         /// Absent before a Create.
         pub state: Option<(TxHash, ProjectState)>,
@@ -72,6 +79,12 @@ wire! {
         pub edges: Vec<Edge>,
         /// Whether another session holds the project's turn.
         pub busy: bool,
+        /// The kinds of step that the rules in force have, and the project's own lack.
+        pub newer_kinds: BTreeSet<Kind>,
+        /// The project that carries on from this one's handover.
+        pub continued_by: Option<ProjectId>,
+        /// The project whose step took this one out of the totals, which may be itself.
+        pub voided_by: Option<ProjectId>,
     }
 
     pub struct ListPreconditions {
@@ -83,8 +96,13 @@ wire! {
     /// The part of a configuration that one kind of step uses.
     pub struct Preconditions {
         pub step: StepSpec,
+        pub posting: Posting,
+        /// Every balance of the chart.
+        pub balances: Vec<Balance>,
         pub fields: Vec<FieldSpec>,
         pub checks: Vec<(Field, CheckSpec)>,
+        /// The private facts of every kind of step.
+        pub private: Vec<Field>,
         /// The label of every class of document.
         pub classes: BTreeMap<Field, Text>,
         pub deadlines: Deadlines,
@@ -122,14 +140,17 @@ impl Service {
     /// A direct style, and no system or model. The last configuration is the one in force.
     pub fn of(official: Person, versions: &[&Configuration]) -> Option<Self> {
         let Configuration { service, policy, documents, .. } = *versions.last()?;
-        let kinds = versions.iter().flat_map(|Configuration { states, policy, .. }| {
-            states.kinds.iter().map(|(kind, it)| {
+        let kinds = versions.iter().flat_map(|version| {
+            version.states.kinds.iter().map(|(kind, it)| {
+                let step = version.policy.steps.get(kind);
+                let rule = step.and_then(|step| version.chart().effects.get(&step.effect));
                 let words = KindWords {
                     label: it.label.clone(),
                     verbs: it.verbs.clone(),
                     nouns: it.nouns.clone(),
                     action: it.action,
-                    effect: policy.steps.get(kind).map(|step| step.effect).unwrap_or_default(),
+                    marks: rule.and_then(|rule| rule.marks),
+                    moves: rule.iter().flat_map(|rule| rule.moves.keys().cloned()).collect(),
                     signers: it.quorums.keys().cloned().collect(),
                 };
                 (kind.clone(), words)
@@ -144,6 +165,7 @@ impl Service {
             notation: documents.notation.clone(),
             hints: service.hints.clone(),
             headings: headings.map(|it| (it.name.clone(), it.label.clone())).collect(),
+            balances: shown_balances(versions).into_iter().map(|it| (it.name, it.label)).collect(),
             example: ProjectId::new(&service.prefix, 2026, 142).ok()?.to_string(),
             operator: service.operator.clone(),
             contacts: service.contact.clone(),
@@ -161,6 +183,12 @@ impl Service {
 }
 
 impl Preconditions {
+    /// Whether a fact, or the one that it corrects, could name a person.
+    pub fn is_private(&self, name: &str) -> bool {
+        let names = [name, name.trim_start_matches(CORRECTED)];
+        self.private.iter().any(|private| names.contains(&private.as_str()))
+    }
+
     /// The daemon answers with this, and a replay checks that it did.
     pub fn of(
         rules: &Configuration,
@@ -171,17 +199,19 @@ impl Preconditions {
         deployment: DeploymentRules,
     ) -> Option<Self> {
         let policy = &rules.policy;
-        let step =
-            StepSpec { into: BTreeMap::new(), ..policy.step(&wanted.kind, wanted.to)?.clone() };
+        let (step, fields) = rules.step(&wanted.kind, wanted.to)?;
         let check = |name: &Field| Some((name.clone(), policy.checks.get(name)?.clone()));
         let classes = rules.documents.classes.iter();
         Some(Self {
-            fields: policy
+            fields,
+            private: policy
                 .fields
                 .iter()
-                .filter(|it| step.has_fact(it.name.as_str()))
-                .cloned()
+                .filter(|it| it.private)
+                .map(|it| it.name.clone())
                 .collect(),
+            posting: rules.posting(&wanted.kind, wanted.to)?,
+            balances: rules.chart().balances.clone(),
             checks: step.checks.iter().map(check).collect::<Option<_>>()?,
             classes: classes.map(|(name, class)| (name.clone(), class.label.clone())).collect(),
             deadlines: rules.service.deadlines.clone(),

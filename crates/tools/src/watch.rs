@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use govexe_core::{Date, Money, ProjectId, TxHash};
 use govexe_flags::Norms;
 
-pub use self::awards::{SplitRule, budget_share, supplier_key};
+pub use self::awards::{SplitRule, budget_share};
 use crate::chat::Card;
 
 /// The most earlier awards that a new one is compared with.

@@ -26,8 +26,9 @@ impl Visit {
             @match mark {
                 Some(Mark::Check(light)) => div {
                     dt { span.tag.(tone(*light)) { (label) } }
-                    dd { (value) }
+                    dd { (value) @if let Some(detail) = origin { small { (detail) } } }
                 },
+                Some(Mark::Flag) => div { dt { span.tag.red { (label) } } dd { (value) } },
                 Some(Mark::Hash) => div { dt { (label) } dd { (linked(html! { code { (value) } })) } },
                 Some(Mark::ReadByModel) | None => div {
                     dt { (label) }

@@ -11,8 +11,8 @@ use std::{
 
 use anyhow::{Context, bail, ensure};
 use govexe_cardano::{Deployment, InspectError, Inspection, SigningFile, Witness};
-use govexe_core::{KeyHash, Language, ProjectId, Text, TxHash};
-use govexe_daemon::Client;
+use govexe_core::{KeyHash, Language, ProjectId, Text, TxHash, text::printable};
+use govexe_daemon::{Client, Signing};
 use govexe_signer::Request;
 use serde::Serialize;
 
@@ -28,6 +28,8 @@ pub struct Report {
     /// What was written, if anything.
     pub file: Option<PathBuf>,
     pub inspection: Option<Inspection>,
+    /// What a new agent found in a draft that it adopted.
+    pub warnings: Vec<Text>,
 }
 
 /// A reason not to sign, as opposed to a failure to find out.
@@ -103,8 +105,9 @@ impl<'a> Session<'a> {
             None => Request::inspect(SigningFile::load(self.target.as_ref())?, pinned.as_ref())?,
             Some((client, project)) => {
                 let trusted = pinned.map_or_else(|| self.args.data.home().deployment(), Ok)?;
-                let request =
-                    Request::inspect(client.signing(project).await?.file, Some(&trusted))?;
+                let Signing { file, warnings, .. } = client.signing(project).await?;
+                self.report.warnings = warnings;
+                let request = Request::inspect(file, Some(&trusted))?;
                 let is_it = matches!(request.inspection(), Inspection::Transition(step) if &step.state.id == project);
                 ensure!(is_it, InspectError::Disagrees("transaction"));
                 request
@@ -180,6 +183,14 @@ impl<'a> Session<'a> {
 
     fn show(&self, request: &Request) {
         self.print(&request.describe(self.report.key, self.language));
+        if !self.report.warnings.is_empty() {
+            let lines = [Text::of(govexe_signer::CHECKED_AGAIN)]
+                .into_iter()
+                .chain(self.report.warnings.clone());
+            self.print(
+                &Vec::from_iter(lines.map(|it| printable(it.get(self.language)))).join("\n  "),
+            );
+        }
     }
 
     /// With `--json`, only someone who is about to be asked needs to see it.

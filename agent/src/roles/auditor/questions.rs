@@ -1,6 +1,6 @@
 //! Each of the auditors' questions, as one query and its answer.
 
-use govexe_core::{Digest, ProjectId, record::Effect};
+use govexe_core::{Digest, ProjectId, accounts::Mark};
 use govexe_tools::{
     audit::{
         CheckSignatures, FindAmendments, FindEvidence, FindProjects, FindSingleBids, FindSplits,
@@ -30,6 +30,7 @@ pub async fn answer(
         Question::Balance { as_of } => match &named {
             Some(named) => figures_of(talk, &named.id, as_of).await?,
             None => findings::balances(
+                talk,
                 &talk.call(ROLE, SumAccounts { project, as_of, skip }).await?,
                 as_of,
             ),
@@ -95,7 +96,7 @@ async fn step_of_certificate(
     number: i32,
 ) -> Result<(Option<ProjectId>, Option<i32>), Halt> {
     let mut kinds = talk.service.kinds.iter();
-    let kind = kinds.find(|(_, it)| it.effect == Effect::Certificate).map(|(it, _)| it.clone());
+    let kind = kinds.find(|(_, it)| it.marks == Some(Mark::Certificate)).map(|(it, _)| it.clone());
     let query = ListSigners { project, kind, step, certificate: Some(number), skip: 0 };
     let found = talk.call(ROLE, query).await?;
     match &found.rows[..] {

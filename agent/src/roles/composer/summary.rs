@@ -65,10 +65,10 @@ pub async fn summarize(
         .map(|summary| Text::new(|language| printable(summary.get(language)))))
 }
 
-/// Only the public record: the annex's private facts are not in it.
+/// Only what is public: the sealed facts are left out.
 fn describe(talk: &Conversation, dossier: &Dossier, record: &Record) -> Text {
     let line = |label: Text, value: Text| Text::join([label, value], ": ");
-    let facts = record.items.iter().flatten();
+    let facts = record.items.iter().flatten().filter(|(_, it)| it.value.value_type().is_some());
     let facts = facts.map(|(name, fact)| line(dossier.label(name), Text::from(&fact.value)));
     let warnings = record.checks.iter().filter(|check| check.light != Light::Green);
     let warnings = warnings.map(|it| line(Text::verbatim(&it.name), Text::verbatim(it.light)));

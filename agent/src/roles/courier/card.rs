@@ -19,6 +19,7 @@ pub struct LiveCard<'a> {
     holders: Vec<Recipient>,
     /// Whether it can still be signed, changed or sent back.
     pub is_open: bool,
+    takes_changes: bool,
     passed_on: u32,
 }
 
@@ -30,8 +31,9 @@ impl<'a> LiveCard<'a> {
     ) -> Result<Self, Halt> {
         let step = drafted.draft.transition.clone();
         let key = step.attestation.to_string();
-        let live =
-            Self { talk, key, body, holders: drafted.signers(), is_open: true, passed_on: 0 };
+        let (holders, is_open) = (drafted.signers(), !drafted.is_complete());
+        let takes_changes = !drafted.is_adopted;
+        let live = Self { talk, key, body, holders, is_open, takes_changes, passed_on: 0 };
         let draft = DraftSummary {
             project: step.project,
             action: step.action,
@@ -75,7 +77,7 @@ impl<'a> LiveCard<'a> {
     }
 
     fn listens(&self) -> Listens {
-        if self.is_open && self.passed_on < MOST_PASSED_ON {
+        if self.is_open && self.takes_changes && self.passed_on < MOST_PASSED_ON {
             Listens::ForChanges
         } else {
             Listens::No

@@ -4,8 +4,9 @@
 
 use govexe_core::{
     Field, Text,
+    accounts::Mark,
     draft::Draft,
-    record::{ByName, Effect, Value},
+    record::{ByName, Value},
 };
 
 use crate::{
@@ -39,11 +40,11 @@ pub fn read(talk: &Conversation, dossier: &Dossier, draft: &Draft, said: &Answer
     };
     let only_amends = !facts.is_empty() && !facts.iter().any(is_new_item);
     let corrects =
-        |kind| talk.service.kinds.get(kind).is_some_and(|it| it.effect == Effect::Correction);
+        |kind| talk.service.kinds.get(kind).is_some_and(|it| it.marks == Some(Mark::Correction));
 
     let is_asked = match &utterance.intent {
         Intent::Propose(wish) if wish.kind.as_ref().is_some_and(corrects) => {
-            only_amends && utterance.project.is_none() && rules.step.effect != Effect::Correction
+            only_amends && utterance.project.is_none() && !rules.posting.is(Mark::Correction)
         }
         Intent::Likely(wish) if wish.kind.as_ref() != Some(&draft.transition.kind) => {
             utterance.asks_for_a_change() && only_amends

@@ -7,10 +7,7 @@ use govexe_core::{
     Field, Text,
     record::{ByName, Fact, Light, Source},
 };
-use govexe_tools::{
-    chat::Block,
-    evidence::{Confirmation, Witness},
-};
+use govexe_tools::chat::Block;
 
 use super::{Dossier, Evidence, Item};
 use crate::{cards, conversation::Conversation, halt::Halt, roles::reader::Sheet};
@@ -96,20 +93,6 @@ impl Dossier {
     pub fn how_to_confirm(&self) -> Vec<Block> {
         let any = self.items.iter().any(|item| !item.doubts.is_empty());
         any.then(|| Block::Line(say!("confirm-or-correct"))).into_iter().collect()
-    }
-
-    pub fn confirmations(&self, talk: &Conversation) -> Vec<Confirmation> {
-        let settled = (0..)
-            .zip(&self.items)
-            .flat_map(|(item, it)| it.settled.iter().map(move |it| (item, it)));
-        let confirmation = |(item, (field, read, witness)): (u32, &(Field, Source, Source))| {
-            let by = match witness {
-                Source::System { adapter, .. } => Witness::System(adapter.clone()),
-                _ => Witness::Official(talk.service.official.id.clone()),
-            };
-            Confirmation { item, field: field.clone(), read: read.clone(), by }
-        };
-        settled.map(confirmation).collect()
     }
 
     /// The fields of a class of document that would give one of these facts where it is missing.

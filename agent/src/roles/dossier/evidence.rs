@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use govexe_core::{
-    Text,
-    record::{Fact, Source, Value},
+    Field, ProjectId, Text,
+    record::{Fact, Record, Source, Value},
 };
 use govexe_tools::{chat::Attachment, rules::Preconditions};
 
@@ -18,6 +18,9 @@ use crate::{
 #[derive(Default)]
 pub struct Evidence {
     unread: Vec<Answer>,
+    /// Files that came with no message, and have not been read.
+    files: Vec<Attachment>,
+    pub(super) cancels: bool,
     pub(super) documents: Vec<Document>,
     pub(super) statements: Vec<Sheet>,
     /// The doubtful values that the official was last shown, and those that they have confirmed.
@@ -34,6 +37,25 @@ impl From<Answer> for Evidence {
 }
 
 impl Evidence {
+    /// The evidence of a step that is already sealed. Its facts stand, whatever its files now say.
+    pub fn of_record(record: &Record, files: Vec<Attachment>) -> Self {
+        let sheet = |facts: &_| Sheet { facts: Clone::clone(facts), ..Sheet::default() };
+        let cancels = record.correction.as_ref().is_some_and(|it| it.cancels);
+        Self {
+            files,
+            cancels,
+            statements: record.items.iter().map(sheet).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Names the other work that a step voids.
+    pub fn name_work(&mut self, work: &ProjectId) {
+        let fact = Fact { value: Value::Text(work.to_string()), source: Source::History };
+        self.statements
+            .push(Sheet { facts: [(Field::literal("work"), fact)].into(), ..Sheet::default() });
+    }
+
     pub fn hear(&mut self, answer: Answer) {
         self.unread.push(answer);
     }
@@ -46,7 +68,10 @@ impl Evidence {
         version: u32,
     ) -> Result<Vec<Text>, Halt> {
         let mut earlier = std::mem::take(&mut self.troubles);
+        let files = std::mem::take(&mut self.files);
+        self.file(talk, files, version).await?;
         for Answer { message, utterance } in std::mem::take(&mut self.unread) {
+            self.cancels |= utterance.cancels_a_step();
             if utterance.confirms() {
                 self.confirmed.append(&mut self.shown);
             }

@@ -46,6 +46,10 @@ impl Document {
         })
     }
 
+    pub fn names_a_person(&self) -> bool {
+        self.extracted.names_a_person
+    }
+
     pub fn attachments(&self) -> &[Attachment] {
         &self.extracted.attachments
     }

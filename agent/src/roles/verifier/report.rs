@@ -3,19 +3,32 @@
 use govexe_config::Builtin;
 use govexe_core::{
     Field, Text,
-    record::{Check, Light},
+    accounts::Change,
+    claims::Rival,
+    record::{Check, Light, Words},
 };
-use govexe_tools::chat::Block;
+use govexe_tools::{audit::FindRivals, chat::Block};
 
 use crate::{cards, conversation::Conversation, halt::Halt, roles::dossier::Dossier};
 
 #[derive(Default)]
-pub struct Report(Vec<Outcome>);
+pub struct Report {
+    outcomes: Vec<Outcome>,
+    /// The accounts that the step would change.
+    pub accounts: Vec<Change>,
+    /// What the step claims, and the rivals that it was checked against.
+    pub claims: FindRivals,
+    pub rivals: Vec<Vec<Rival>>,
+}
 
-struct Outcome {
-    check: Check,
+pub(super) struct Outcome {
+    name: Field,
+    item: Option<usize>,
+    light: Light,
     label: Text,
     detail: Option<Text>,
+    /// Whether the detail could name a person, so that the record must seal it.
+    pub is_personal: bool,
 }
 
 impl Report {
@@ -26,9 +39,8 @@ impl Report {
         light: Light,
         label: Text,
         detail: Option<Text>,
-    ) {
-        let check = Check { name, item: item.map(|index| index as u32), light };
-        self.0.push(Outcome { check, label, detail });
+    ) -> &mut Outcome {
+        self.outcomes.push_mut(Outcome { name, item, light, label, detail, is_personal: false })
     }
 
     pub(super) fn builtin(
@@ -37,32 +49,69 @@ impl Report {
         item: Option<usize>,
         light: Light,
         detail: Text,
+    ) -> &mut Outcome {
+        self.add(check.name(), item, light, check.label(), Some(detail))
+    }
+
+    /// For a detail that quotes a document, or gives a file's name.
+    pub(super) fn personal(
+        &mut self,
+        check: Builtin,
+        item: Option<usize>,
+        light: Light,
+        detail: Text,
     ) {
-        if let Ok(name) = <&str>::from(check).parse() {
-            self.add(name, item, light, check.label(), Some(detail));
-        }
+        self.builtin(check, item, light, detail).is_personal = true;
     }
 
     /// In a record of several items, says which one each problem is about.
     pub(super) fn name_items(&mut self, dossier: &Dossier) {
-        for Outcome { check, detail, .. } in self.0.iter_mut().filter(|_| dossier.items.len() > 1) {
-            let item = check.item.and_then(|index| dossier.items.get(index as usize));
-            if let (Some(item), Some(detail)) = (item, detail) {
+        for Outcome { item, detail, .. } in
+            self.outcomes.iter_mut().filter(|_| dossier.items.len() > 1)
+        {
+            if let (Some(item), Some(detail)) = (item.and_then(|it| dossier.items.get(it)), detail)
+            {
                 *detail = Text::join([cards::item_name(item), detail.clone()], ": ");
             }
         }
     }
 
-    pub fn checks(&self) -> Vec<Check> {
-        self.0.iter().map(|outcome| outcome.check.clone()).collect()
+    /// For the record. `write` is given the detail of each failed check, and whether it is personal.
+    pub fn checks(&self, mut write: impl FnMut(Text, bool) -> Words) -> Vec<Check> {
+        let check = |it: &Outcome| Check {
+            name: it.name.clone(),
+            item: it.item.map(|index| index as u32),
+            light: it.light,
+            detail: (it.detail.clone().filter(|_| it.light != Light::Green))
+                .map(|detail| write(detail, it.is_personal)),
+        };
+        self.outcomes.iter().map(check).collect()
+    }
+
+    /// The names of the checks that are red.
+    pub fn reds(&self) -> impl Iterator<Item = &Field> {
+        self.outcomes.iter().filter(|it| it.light == Light::Red).map(|it| &it.name)
     }
 
     pub fn needs_reason(&self) -> bool {
-        self.0.iter().any(|outcome| outcome.check.light != Light::Green)
+        self.outcomes.iter().any(|outcome| outcome.light != Light::Green)
     }
 
     pub fn has_red(&self) -> bool {
-        self.0.iter().any(|outcome| outcome.check.light == Light::Red)
+        self.reds().next().is_some()
+    }
+
+    /// Whether some check of an item is red.
+    pub(super) fn stops(&self, item: usize) -> bool {
+        self.outcomes.iter().any(|it| (it.item, it.light) == (Some(item), Light::Red))
+    }
+
+    /// The problems that an earlier run of the checks had not found.
+    pub fn news_since(mut self, earlier: &[Check]) -> Vec<Block> {
+        let was_found =
+            |now: &Outcome| earlier.iter().any(|it| it.name == now.name && it.light >= now.light);
+        self.outcomes.retain(|outcome| !was_found(outcome));
+        self.blocks(|light| light != Light::Green)
     }
 
     /// Red blocks the draft.
@@ -77,20 +126,20 @@ impl Report {
 
     /// The worst first. A check that is green for every item is shown once.
     pub fn blocks(&self, shown: impl Fn(Light) -> bool) -> Vec<Block> {
-        let mut outcomes: Vec<_> = self.0.iter().collect();
-        outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.check.light));
+        let mut outcomes: Vec<_> = self.outcomes.iter().collect();
+        outcomes.sort_by_key(|outcome| std::cmp::Reverse(outcome.light));
         let mut listed = Vec::<&Outcome>::new();
         for outcome in outcomes {
-            let repeats = listed.iter().any(|it| it.check.name == outcome.check.name);
+            let repeats = listed.iter().any(|it| it.name == outcome.name);
             if outcome.detail.is_some() || !repeats {
                 listed.push(outcome);
             }
         }
         let block = |it: &Outcome| Block::Check {
-            light: it.check.light,
+            light: it.light,
             label: it.label.clone(),
             detail: it.detail.clone(),
         };
-        listed.into_iter().filter(|outcome| shown(outcome.check.light)).map(block).collect()
+        listed.into_iter().filter(|outcome| shown(outcome.light)).map(block).collect()
     }
 }

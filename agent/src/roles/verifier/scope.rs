@@ -3,27 +3,26 @@
 use govexe_config::{Scope, sheets};
 use govexe_core::{
     Amount, Currency, Money,
-    accounts::{Account, Accounts, Totals, serial_key},
+    accounts::{
+        ADVANCE_OUTSTANDING, Account, Accounts, CERTIFIED, CONTRACTED, OWED, RETAINED, Totals,
+    },
     record::{ByName, Facts, Value},
 };
+use govexe_tools::rules::Preconditions;
 
-use crate::roles::{
-    dossier::{Dossier, Item},
-    reader::Lookup,
-};
+use super::Trial;
+use crate::roles::{dossier::Item, reader::Lookup};
 
 /// The item, its sources, the project's facts and the rules in force on the act's date.
-pub fn of_item(dossier: &Dossier, item: &Item) -> Scope {
-    let rules = &dossier.rules;
+pub fn of_item(Trial { rules, books, tender, .. }: &Trial, item: &Item) -> Scope {
     let mut scope = Scope::default();
     scope.set_all("item", &item.facts);
-    scope.set_all("project", &dossier.books.facts);
+    scope.set_all("project", &books.facts);
+    scope.set("today", "date", Value::Date(rules.today));
     for sheet in item.sheets.iter().filter(|sheet| !sheet.name.is_empty()) {
         match sheet.name.as_str() {
-            sheets::HISTORY => {}
-            name @ (sheets::TENDER | sheets::AWARDED | sheets::TODAY) => {
-                scope.set_all(name, &sheet.facts)
-            }
+            sheets::HISTORY | sheets::TODAY => {}
+            name @ (sheets::TENDER | sheets::AWARDED) => scope.set_all(name, &sheet.facts),
             class => scope.set_document(class, &sheet.facts),
         }
     }
@@ -36,7 +35,7 @@ pub fn of_item(dossier: &Dossier, item: &Item) -> Scope {
     ] {
         scope.set("deadlines", name, Value::Number(days.into()));
     }
-    add_system(&mut scope, "tender", &dossier.tender);
+    add_system(&mut scope, "tender", tender);
     scope
 }
 
@@ -52,8 +51,8 @@ pub fn add_system(scope: &mut Scope, name: &str, lookup: &Lookup) {
 }
 
 /// A contract's account, as `before` or `after` the item.
-pub fn add_account(scope: &mut Scope, group: &str, account: &Account) {
-    add_totals(scope, group, &account.totals, account.currency);
+pub fn add_account(scope: &mut Scope, rules: &Preconditions, group: &str, account: &Account) {
+    add_totals(scope, rules, group, &account.totals, account.currency);
     scope.flag(group, "open", account.is_open());
     scope.set(group, "last_certificate", Value::Number(account.last_certificate()));
     scope.set(
@@ -66,57 +65,65 @@ pub fn add_account(scope: &mut Scope, group: &str, account: &Account) {
     }
 }
 
-/// What the account already holds of the certificate, invoice and order that some facts name.
-pub fn add_papers(scope: &mut Scope, account: &Account, facts: &Facts) {
-    let money = |amount| Value::Money(Money { amount, currency: account.currency });
-    if let Some(number) = facts.number("certificate") {
-        let certificate = account.certificate(number);
-        scope.flag("certificate", "issued", certificate.is_some());
-        certificate
-            .into_iter()
-            .for_each(|it| scope.set("certificate", "balance", money(it.balance)));
+/// What the account holds of the certificate that some facts name.
+pub fn add_certificate(scope: &mut Scope, rules: &Preconditions, account: &Account, facts: &Facts) {
+    let Some(number) = facts.number("certificate") else { return };
+    let (certificate, currency) = (account.certificate(number), account.currency);
+    scope.flag("certificate", "issued", certificate.is_some());
+    if let Some(totals) = certificate.map(|it| &it.totals) {
+        add_totals(scope, rules, "certificate", totals, currency);
+        scope.set("certificate", "balance", Value::Money(Money { amount: totals[OWED], currency }));
     }
-    if let Some(number) = facts.text("invoice") {
-        let known = account.invoices.get(&serial_key(number));
-        let stated = facts.value("invoice_amount").or(facts.value("amount")).cloned();
-        known
-            .map(|it| money(it.amount))
-            .or(stated)
-            .into_iter()
-            .for_each(|it| scope.set("invoice", "amount", it));
-        scope.set("invoice", "paid", money(known.map_or(Amount::ZERO, |it| it.paid)));
-    }
-    if let Some(number) = facts.text("order") {
-        scope.flag("order", "used", account.orders.contains(&serial_key(number)));
+}
+
+/// The balances of the item's budget line, once the item is posted.
+pub fn add_budget_line(
+    scope: &mut Scope,
+    rules: &Preconditions,
+    accounts: &Accounts,
+    item: &Item,
+    currency: Option<Currency>,
+) {
+    let line = accounts.budget_lines.get(item.text("budget_line").unwrap_or_default());
+    if let Some((currency, totals)) =
+        line.zip(currency).and_then(|(it, key)| it.get_key_value(&key))
+    {
+        add_totals(scope, rules, "budget_line", totals, *currency);
     }
 }
 
 /// The whole project after the record. It has totals only while it has one currency.
-pub fn add_project(scope: &mut Scope, accounts: &Accounts) {
+pub fn add_project(scope: &mut Scope, rules: &Preconditions, accounts: &Accounts) {
     let count = |holds: fn(&Account) -> bool| {
-        Value::Number(accounts.0.values().filter(|it| holds(it)).count() as i32)
+        Value::Number(accounts.contracts.values().filter(|it| holds(it)).count() as i32)
     };
     let unsettled = |it: &Account| {
-        [it.totals.owed, it.totals.retained, it.totals.advance_outstanding] != [Amount::ZERO; 3]
+        [OWED, RETAINED, ADVANCE_OUTSTANDING].iter().any(|name| it.totals[name] != Amount::ZERO)
     };
     scope.set("project", "contracts", count(|_| true));
     scope.set("project", "open_contracts", count(Account::is_open));
     scope.set("project", "terminated_contracts", count(|it| it.terminated.is_some()));
     scope.set("project", "unsettled_contracts", count(unsettled));
     if let [(&currency, totals)] = accounts.totals().iter().collect::<Vec<_>>()[..] {
-        add_totals(scope, "totals", totals, currency);
+        add_totals(scope, rules, "totals", totals, currency);
         // A terminated contract commits no more than was certified under it.
         let commits = |it: &Account| match it.terminated {
-            Some(_) => it.totals.certified.min(it.totals.contracted),
-            None => it.totals.contracted,
+            Some(_) => it.totals[CERTIFIED].min(it.totals[CONTRACTED]),
+            None => it.totals[CONTRACTED],
         };
-        let amount = accounts.0.values().map(commits).sum();
+        let amount = accounts.contracts.values().map(commits).sum();
         scope.set("totals", "committed", Value::Money(Money { amount, currency }));
     }
 }
 
-fn add_totals(scope: &mut Scope, group: &str, totals: &Totals, currency: Currency) {
-    for (name, amount) in totals.named().into_iter().chain([("value", totals.value())]) {
-        scope.set(group, name, Value::Money(Money { amount, currency }));
+fn add_totals(
+    scope: &mut Scope,
+    rules: &Preconditions,
+    group: &str,
+    totals: &Totals,
+    currency: Currency,
+) {
+    for name in rules.balances.iter().map(|balance| balance.name.as_str()) {
+        scope.set(group, name, Value::Money(Money { amount: totals[name], currency }));
     }
 }

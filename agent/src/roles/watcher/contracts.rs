@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use govexe_config::sheets;
 use govexe_core::{
     Money, Text,
-    accounts::Totals,
-    record::{ByName, Effect, Fact},
+    accounts::{AMENDED, CONTRACTED},
+    claims::tax_key,
+    record::{ByName, Fact},
 };
-use govexe_tools::watch::supplier_key;
 
 use super::{Sighting, number};
 use crate::{
@@ -22,12 +22,13 @@ const TAX_ID: &str = "supplier_tax_id";
 pub fn review(talk: &Conversation, dossier: &Dossier) -> Vec<Sighting> {
     let review = |item: &Item| {
         let contract = item.text("contract")?;
-        let of_effect = match dossier.rules.step.effect {
-            Effect::Amendment => near_cap(dossier, item, contract),
-            Effect::Advance | Effect::Payment => paid_early(dossier, item, contract),
-            _ => None,
-        };
-        Some([of_effect, other_supplier(talk, dossier, item, contract)])
+        let posting = &dossier.rules.posting;
+        let amends = posting.moves(AMENDED) && !posting.opens();
+        Some([
+            amends.then(|| near_cap(dossier, item, contract)).flatten(),
+            posting.pays().then(|| paid_early(dossier, item, contract)).flatten(),
+            other_supplier(talk, dossier, item, contract),
+        ])
     };
     dossier.items.iter().filter_map(review).flatten().flatten().collect()
 }
@@ -37,7 +38,8 @@ fn near_cap(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> 
     let (tables, day) = (&dossier.rules.tables, item.date("date")?);
     let cap = number(tables, "amendment_percent", day)?;
     let margin = number(tables, "amendment_margin_percent", day)?;
-    let Totals { contracted, amended, .. } = dossier.books.accounts.0.get(contract)?.totals;
+    let totals = &dossier.books.accounts.contracts.get(contract)?.totals;
+    let (contracted, amended) = (totals[CONTRACTED], totals[AMENDED]);
     let Money { amount, currency } = item.money("amount")?;
     let percent = |points: i32| contracted.cents() * i128::from(points);
     let near = percent(cap) - percent(margin)..=percent(cap);
@@ -52,8 +54,8 @@ fn near_cap(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> 
 
 fn paid_early(dossier: &Dossier, item: &Item, contract: &str) -> Option<Sighting> {
     // An imported contract's date is that of its import.
-    let is_imported = dossier.books.accounts.0.get(contract)?.imported_through.is_some();
-    let signed = dossier.books.awards.get(contract)?.date("date")?;
+    let is_imported = dossier.books.accounts.contracts.get(contract)?.imported_through.is_some();
+    let signed = dossier.books.awards.get(contract)?.facts.date("date")?;
     let (paid, amount) = (item.date("date")?, item.money("amount")?);
     (paid < signed && !is_imported).then(|| {
         let seen = say!(
@@ -76,12 +78,12 @@ fn other_supplier(
 ) -> Option<Sighting> {
     let papers = item.sheets.iter().filter(|sheet| sheet.name != sheets::HISTORY);
     let stated = papers.filter_map(|sheet| sheet.facts.get(TAX_ID));
-    let awarded = dossier.books.awards.get(contract).and_then(|award| award.get(TAX_ID));
+    let awarded = dossier.books.awards.get(contract).and_then(|award| award.facts.get(TAX_ID));
     let mut by_supplier = BTreeMap::<_, (&Fact, bool)>::new();
     for (fact, is_award) in
         awarded.map(|it| (it, true)).into_iter().chain(stated.map(|it| (it, false)))
     {
-        by_supplier.entry(supplier_key(&fact.value.to_string())).or_insert((fact, is_award));
+        by_supplier.entry(tax_key(&fact.value.to_string())).or_insert((fact, is_award));
     }
     (by_supplier.len() > 1).then(|| {
         let each = by_supplier.into_values().map(|(fact, is_award)| {

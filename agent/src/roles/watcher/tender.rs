@@ -3,10 +3,11 @@
 use govexe_core::{
     Date, Text, Timestamp,
     adapter::{self, BidStatus, Tender},
+    claims::tax_key,
     record::ByName,
 };
 use govexe_flags::{Group, Indicator, Norms, Settings, organizations, screen};
-use govexe_tools::watch::{Award, FindNorms, supplier_key};
+use govexe_tools::watch::{Award, FindNorms};
 
 use super::{Finding, ROLE, number};
 use crate::{conversation::Conversation, roles::dossier::Dossier};
@@ -48,6 +49,7 @@ pub async fn review(
                 format!("{} ({indicator})", title.get(language).to_lowercase())
             }),
             seen: seen(&found, &tender, least_days)?,
+            is_personal: !matches!(indicator, Indicator::R003 | Indicator::R018),
             why: indicator.risk(),
         })
     };
@@ -61,7 +63,7 @@ fn as_awarded(tender: &Tender, awards: &[Award], date: Option<Date>) -> Tender {
     if bidding.awards.is_empty() {
         let award = |award: &Award| {
             let mut tenderers = bidding.bids.iter().flat_map(|bid| &bid.tenderers);
-            let id = tenderers.find(|id| supplier_key(id) == award.supplier);
+            let id = tenderers.find(|id| tax_key(id) == award.supplier);
             let suppliers = vec![id.unwrap_or(&award.supplier).clone()];
             adapter::Award { suppliers, classes: Vec::new() }
         };

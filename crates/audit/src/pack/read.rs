@@ -10,7 +10,7 @@ use govexe_cardano::{
     Deployment,
     blockfrost::{Blockfrost, ProviderError},
 };
-use govexe_core::{ProjectId, TxHash, stored::Key};
+use govexe_core::{ProjectId, TxHash, format::FormatError, stored::Key};
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{
@@ -151,7 +151,7 @@ impl Pack {
     fn parse<T>(
         &mut self,
         name: &str,
-        parse: impl FnOnce(&Hashed) -> serde_json::Result<T>,
+        parse: impl FnOnce(&Hashed) -> Result<T, FormatError>,
     ) -> Option<T> {
         let problem = match self.file(name).map(parse) {
             Some(Ok(value)) => return Some(value),

@@ -6,7 +6,7 @@
 use std::{collections::BTreeMap, io, sync::Mutex};
 
 use govexe_cardano::{Deployment, Transaction};
-use govexe_core::Digest;
+use govexe_core::{Digest, format::FormatError};
 
 use crate::{Hashed, History, Scope, history::Entry, kept::lock};
 
@@ -44,7 +44,7 @@ impl Seen {
     }
 
     /// The empty history of the deployment in a file.
-    pub(super) fn deployment(&self, file: &Hashed) -> serde_json::Result<History> {
+    pub(super) fn deployment(&self, file: &Hashed) -> Result<History, FormatError> {
         if let Some(history) = lock(&self.0).deployments.get(&file.digest()) {
             return Ok(history.clone());
         }

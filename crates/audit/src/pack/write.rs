@@ -66,7 +66,9 @@ pub fn write(
 
     let transactions = history.transactions().map(|tx| tx.id()).collect();
     let members = std::mem::take(&mut pack.members);
-    let index = Index { members, project: project.clone(), transactions }.canonical();
+    let index =
+        Index { format: Default::default(), members, project: project.clone(), transactions }
+            .canonical();
     pack.add(INDEX.into(), &index, Digest::of(&index))?;
     pack.zip.finish()?.flush()?;
     Ok(report)

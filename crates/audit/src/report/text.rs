@@ -33,11 +33,17 @@ impl Display for Report {
             "Unattested (signed by a quorum, but no approved agent vouches)",
             &self.unattested,
         )?;
+        section(f, "Unproven (in a version that this release does not know)", &self.newer)?;
         let withheld = by_kind(self.withheld.iter().map(|it| (it.what, it.hash)));
         section(f, "Withheld (only the hash is known)", &withheld)?;
         section(f, "Erased by order of the committee", &self.erased_by_order())?;
         section(f, "Not proven here", &self.unproven)?;
         match self.file.as_deref() {
+            Some([]) if self.hides_documents() => writeln!(
+                f,
+                "\nThe file is NOT among the documents that can be checked here. One that names a \
+                 person has a salted hash, which only an auditor's pack can check."
+            )?,
             Some([]) => writeln!(f, "\nThe file is NOT evidence of any of these steps.")?,
             Some(citations) => section(f, "The file is evidence of", citations)?,
             None => {}
@@ -48,6 +54,14 @@ impl Display for Report {
 }
 
 impl Report {
+    fn hides_documents(&self) -> bool {
+        self.steps().any(|step| {
+            let mut entries = step.manifest.iter().flat_map(|manifest| &manifest.entries);
+            entries
+                .any(|it| it.is_document() && it.is_secret() && !step.salted.contains_key(&it.hash))
+        })
+    }
+
     fn erased_by_order(&self) -> Vec<String> {
         let line =
             |(name, Warrant { date, ground, signers, committee_sits, .. }): (&Digest, &Warrant)| {

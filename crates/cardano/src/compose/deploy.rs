@@ -67,7 +67,14 @@ pub fn deploy(
         registry: published(&code.registry)?,
     };
     let prefix = prefix.to_owned();
-    let deployment =
-        Deployment { network, prefix, seed, genesis: genesis.id(), start: None, scripts };
+    let deployment = Deployment {
+        format: Default::default(),
+        network,
+        prefix,
+        seed,
+        genesis: genesis.id(),
+        start: None,
+        scripts,
+    };
     Ok(Deployed { deployment, transactions: [genesis, publication] })
 }

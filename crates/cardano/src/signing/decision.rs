@@ -1,12 +1,13 @@
 //! Inspecting a transition: its documents must hash to what its datum says.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_core::{
     Action, Digest, KeyHash, ProjectState, Stage,
     attestation::Attestation,
     evidence::{Manifest, Nature},
-    record::{Annex, Record},
+    format::{self, FormatError},
+    record::{Private, Record},
     rules::{Place, Rulebook},
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -21,7 +22,11 @@ use crate::Content;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Documents {
     pub record: String,
-    pub annex: String,
+    /// For a record of version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub annex: Option<String>,
+    #[serde(default)]
+    pub secrets: Vec<String>,
     pub manifest: String,
     pub attestation: String,
     /// The one that the project is locked to.
@@ -36,7 +41,7 @@ pub struct Decision {
     /// Every holder of the places' roles, any of whom could take one.
     pub holders: BTreeSet<KeyHash>,
     pub record: Record,
-    pub annex: Annex,
+    pub private: Private,
     pub manifest: Manifest,
     /// The agent component that drafted it.
     pub component: Digest,
@@ -63,7 +68,7 @@ impl SigningFile {
         let manifest: Manifest =
             open("manifest", &documents.manifest, Some(state.evidence.into()))?;
         let record: Record = open("record", &documents.record, manifest.find(Nature::Record))?;
-        let annex = open("annex", &documents.annex, manifest.find(Nature::Annex))?;
+        let private = documents.private(&manifest)?;
         let attestation: Attestation =
             open("attestation", &documents.attestation, Some(state.attestation.into()))?;
         require(
@@ -92,7 +97,7 @@ impl SigningFile {
             places,
             holders,
             record,
-            annex,
+            private,
             manifest,
             component: attestation.component,
         })
@@ -145,5 +150,30 @@ fn open<T: DeserializeOwned>(
     hash: Option<Digest>,
 ) -> Result<T, InspectError> {
     require(Some(Digest::of(text.as_bytes())) == hash, Altered(part))?;
-    serde_json::from_str(text).map_err(|_| Unreadable(part))
+    format::read(text.as_bytes()).map_err(|error| InspectError::of(part, &error))
+}
+
+impl Documents {
+    /// A signer is shown the whole private part, or nothing at all.
+    fn private(&self, manifest: &Manifest) -> Result<Private, InspectError> {
+        let part = if self.annex.is_some() { "annex" } else { "secrets" };
+        let given = self.annex.iter().chain(&self.secrets).map(String::as_bytes);
+        let given = BTreeMap::from_iter(given.map(|file| (Digest::of(file), file)));
+        let mut private = Private::default();
+        for hash in manifest.private() {
+            let file = given.get(&hash).ok_or(Altered(part))?;
+            private.add(manifest, hash, file).map_err(|error| InspectError::of(part, &error))?;
+        }
+        Ok(private)
+    }
+}
+
+impl InspectError {
+    /// Why a part of the file cannot be read.
+    pub fn of(part: &'static str, error: &FormatError) -> Self {
+        match error {
+            FormatError::Newer(_) => Self::Newer(part),
+            FormatError::Unreadable(_) => Unreadable(part),
+        }
+    }
 }

@@ -12,6 +12,7 @@ use std::path::Path;
 pub use decision::{Decision, Documents};
 use govexe_core::{
     Language, Text,
+    format::{self, Format, Version},
     rules::{Registry, Rulebook},
 };
 use serde::{Deserialize, Serialize};
@@ -22,8 +23,8 @@ use crate::{
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "format", rename = "govexe.signing/1")]
 pub struct SigningFile {
+    pub format: Version<Self>,
     pub transaction: Transaction,
     /// The transactions that made the deployment's outputs that it spends and reads.
     pub sources: Vec<Transaction>,
@@ -52,14 +53,20 @@ pub enum InspectError {
     Missing(&'static str),
     Altered(&'static str),
     Unreadable(&'static str),
+    /// It is in a version that this release does not know.
+    Newer(&'static str),
     /// It has the hash that the transaction names, but describes another step.
     Disagrees(&'static str),
+}
+
+impl Format for SigningFile {
+    const NAME: &'static str = "signing";
 }
 
 impl SigningFile {
     pub fn load(path: &Path) -> Result<Self, FileError> {
         load(path, |text| {
-            serde_json::from_str(text).map_err(|cause| DecodeError::new("a file to sign", cause))
+            format::read(text.as_bytes()).map_err(|cause| DecodeError::new("a file to sign", cause))
         })
     }
 
@@ -139,6 +146,12 @@ impl InspectError {
             Self::Unreadable(part) => (
                 format!("no se puede leer la parte «{part}» del archivo"),
                 format!("the file's “{part}” cannot be read"),
+            ),
+            Self::Newer(part) => (
+                format!(
+                    "la parte «{part}» del archivo puede ser de una versión más nueva de govexe"
+                ),
+                format!("a newer release of govexe may have written the file's “{part}”"),
             ),
             Self::Disagrees(part) => (
                 format!(

@@ -1,5 +1,6 @@
 //! What is wrong with a configuration that can be read, and what it leaves uncovered.
 
+mod accounts;
 mod mandates;
 mod policy;
 mod rules;
@@ -37,6 +38,7 @@ pub(crate) fn lint(folder: &Folder) -> Vec<Found> {
     service(folder, &mut report);
     states::lint(folder, &mut report);
     policy::lint(folder, &mut report);
+    accounts::lint(&folder.configuration, &mut report);
     words::lint(&folder.configuration, &mut report);
     mandates::lint(folder, &mut report);
     tables(folder, &mut report);

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use govexe_core::record::ValueType;
+use govexe_core::{
+    names::MAX_LENGTH,
+    record::{CORRECTED, ValueType},
+};
 
 use super::{Report, rules};
 use crate::{Builtin, Configuration, Folder, StepSpec, sheets};
@@ -27,6 +30,13 @@ pub(super) fn lint(folder: &Folder, report: &mut Report) {
         let at = |key| format!("policy.fields.{index}.{key}");
         if !names.insert(&field.name) {
             report.error(at("name"), format!("{} is listed twice", field.name));
+        }
+        if let Some(source) = &field.public_when {
+            rules::lint_expression(folder, &at("public_when"), source, report);
+        }
+        let name = field.name.as_str();
+        if !name.starts_with(CORRECTED) && CORRECTED.len() + name.len() > MAX_LENGTH {
+            report.gap(at("name"), format!("{name} is too long a name to be corrected"));
         }
         let unfit = |needed: &ValueType| *needed != field.value_type || field.private;
         if let Some(needed) = posted_type(field.name.as_str()).filter(unfit) {
@@ -55,7 +65,11 @@ fn lint_step(configuration: &Configuration, path: &str, step: &StepSpec, report:
     for name in step.identity.iter().filter(|name| !step.has_fact(name.as_str())) {
         report.error(at("identity"), format!("{name} is not a fact of this step"));
     }
-    for name in step.effect.needs().iter().filter(|name| !step.facts.contains_key(**name)) {
+    if !configuration.chart().effects.contains_key(&step.effect) {
+        report.error(at("effect"), format!("there is no posting rule {}", step.effect));
+    }
+    let posting = configuration.chart().posting(&step.effect).unwrap_or_default();
+    for (name, _) in posting.needed().filter(|(name, _)| !step.facts.contains_key(*name)) {
         report.error(at("effect"), format!("this effect needs facts.{name}"));
     }
     for (name, sources) in step.sources() {
@@ -87,21 +101,11 @@ fn lint_step(configuration: &Configuration, path: &str, step: &StepSpec, report:
 
 /// The type that accounts expect of a fact that they post.
 fn posted_type(name: &str) -> Option<ValueType> {
-    Some(match name.trim_start_matches("corrected_") {
-        "contract" | "invoice" | "order" => ValueType::Text,
+    Some(match name.trim_start_matches(CORRECTED) {
+        "contract" | "invoice" | "order" | "budget_line" | "work" => ValueType::Text,
         "certificate" | "days" | "item" | "step" => ValueType::Number,
         "date" => ValueType::Date,
-        "amount"
-        | "retention"
-        | "advance_recovery"
-        | "deductions"
-        | "invoice_amount"
-        | "amended"
-        | "redetermined"
-        | "certified"
-        | "paid"
-        | "retained"
-        | "advance_outstanding" => ValueType::Money,
+        "amount" | "invoice_amount" => ValueType::Money,
         _ => return None,
     })
 }

@@ -1,36 +1,36 @@
 //! Problems of a check's expressions. A misspelt name would otherwise be "unknown" for ever.
 
 use cel::{IdedExpr, common::ast::Expr};
-use govexe_core::{Language, accounts::Totals};
+use govexe_core::{Language, Text, accounts::Per};
 
 use super::Report;
 use crate::{CheckSpec, Folder, folder::typeset, rule, sheets};
 
 pub(super) fn lint(folder: &Folder, path: &str, check: &CheckSpec, report: &mut Report) {
     for (key, source) in [("rule", Some(&check.rule)), ("when", check.when.as_ref())] {
-        let mut names = Vec::new();
-        match source.map(|source| rule::parse(source)) {
-            Some(Ok(expression)) => collect(&expression, &mut names),
-            Some(Err(errors)) => {
-                let cause = errors.errors.first().map(|error| error.msg.as_str());
-                let hint = source.map_or("", |source| typeset(source));
-                report.error(
-                    format!("{path}.{key}"),
-                    format!("this is not CEL: {}{hint}", cause.unwrap_or_default()),
-                );
-            }
-            None => {}
-        }
-        for name in names.iter().filter(|name| !is_known(folder, name)) {
-            report.error(format!("{path}.{key}"), format!("a rule cannot see {name}"));
+        if let Some(source) = source {
+            lint_expression(folder, &format!("{path}.{key}"), source, report);
         }
     }
     for language in [Language::Es, Language::En] {
-        let pieces = check.fix.get(language).split('{').skip(1);
-        let names = pieces.map(|piece| piece.split('}').next().unwrap_or_default());
-        for name in names.filter(|name| !is_known(folder, name)) {
+        let message = Text::verbatim(check.fix.get(language));
+        for name in rule::placeholders(&message).filter(|name| !is_known(folder, name)) {
             report.error(format!("{path}.fix.{language}"), format!("there is no value {{{name}}}"));
         }
+    }
+}
+
+pub(super) fn lint_expression(folder: &Folder, path: &str, source: &str, report: &mut Report) {
+    let mut names = Vec::new();
+    match rule::parse(source) {
+        Ok(expression) => collect(&expression, &mut names),
+        Err(errors) => {
+            let cause = errors.errors.first().map_or("", |error| error.msg.as_str());
+            report.error(path, format!("this is not CEL: {cause}{}", typeset(source)));
+        }
+    }
+    for name in names.iter().filter(|name| !is_known(folder, name)) {
+        report.error(path, format!("a rule cannot see {name}"));
     }
 }
 
@@ -58,7 +58,7 @@ fn is_known(folder: &Folder, path: &str) -> bool {
     let configuration = &folder.configuration;
     let Some((group, name)) = path.split_once('.') else { return false };
     let among = |names: &str| names.split(' ').any(|it| it == name);
-    let is_total = Totals::default().named().iter().any(|(total, _)| *total == name);
+    let per = configuration.chart().balance(name).map(|balance| balance.per);
     let is_field = configuration.policy.field(name).is_some();
     match group {
         "item" | "contract" => is_field,
@@ -66,10 +66,12 @@ fn is_known(folder: &Folder, path: &str) -> bool {
             is_field || among("contracts open_contracts terminated_contracts unsettled_contracts")
         }
         "before" | "after" => {
-            is_total || among("value open extra_days last_certificate provisional_reception")
+            matches!(per, Some(Per::Contract | Per::Certificate))
+                || among("open extra_days last_certificate provisional_reception")
         }
-        "totals" => is_total || among("value committed"),
-        "certificate" => among("issued balance"),
+        "totals" => per.is_some() || among("committed"),
+        "certificate" => per == Some(Per::Certificate) || among("issued balance"),
+        "budget_line" => per == Some(Per::BudgetLine),
         "invoice" => among("amount paid elsewhere"),
         "order" => among("used"),
         "corrected" => among("effect"),

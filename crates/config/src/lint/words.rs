@@ -1,6 +1,6 @@
 //! Words that would fail in silence: texts that say nothing, and notation that nothing matches.
 
-use govexe_core::{Text, text::fold};
+use govexe_core::{Text, accounts::Chart, text::fold};
 
 use super::Report;
 use crate::Configuration;
@@ -38,7 +38,7 @@ fn is_blank(text: &Text) -> bool {
 }
 
 fn texts(configuration: &Configuration) -> impl Iterator<Item = (String, &Text)> {
-    let Configuration { service, states, policy, documents } = configuration;
+    let Configuration { service, states, policy, documents, .. } = configuration;
     let roles = states.roles.iter().map(|(role, it)| (format!("states.roles.{role}"), it));
     let kinds =
         states.kinds.iter().map(|(kind, it)| (format!("states.kinds.{kind}.label"), &it.label));
@@ -54,5 +54,8 @@ fn texts(configuration: &Configuration) -> impl Iterator<Item = (String, &Text)>
         .map(|(name, it)| (format!("documents.classes.{name}.label"), &it.label));
     let own = [("service.name", &service.name), ("service.complaints", &service.complaints)];
     let own = own.into_iter().map(|(path, text)| (path.to_owned(), text));
-    own.chain(roles).chain(kinds).chain(checks).chain(fields).chain(classes)
+    let added = configuration.chart().balances.iter().skip(Chart::standard().balances.len());
+    let balances =
+        (0..).zip(added).map(|(at, it)| (format!("accounts.balances.{at}.label"), &it.label));
+    own.chain(balances).chain(roles).chain(kinds).chain(checks).chain(fields).chain(classes)
 }

@@ -1,20 +1,19 @@
-//! A project's anchored items with their corrections applied, and what follows from them.
+//! A project's anchored items with their corrections applied, and the accounts that follow.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Account, Accounts, PostingError, Totals};
+use super::{Account, Accounts, Mark, Posting, PostingError};
 use crate::{
-    Currency, Date, Kind, TxHash,
-    record::{Annex, ByName, Effect, Facts, Record},
+    Date, Effect, Kind, PartyId, ProjectId, Stage, TxHash,
+    record::{ByName, Facts, Private, Record},
 };
 
-/// A correction's fact `corrected_amount` replaces `amount`, and so on.
-const CORRECTED: &str = "corrected_";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub struct ItemRef {
     pub tx: TxHash,
     /// From 1.
@@ -24,141 +23,209 @@ pub struct ItemRef {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AnchoredItem {
     pub at: ItemRef,
+    /// From 1, across handovers.
+    pub step: i32,
     pub kind: Kind,
+    pub to: Stage,
     pub effect: Effect,
+    pub posting: Arc<Posting>,
     pub facts: Facts,
+    pub party: Option<PartyId>,
+    /// A correction has said that it never took place, so it posts nothing.
+    pub cancelled: bool,
 }
 
-impl AnchoredItem {
-    pub fn correct(&mut self, correction: &Facts) {
-        for (name, fact) in correction {
-            if let Some(Ok(replaced)) = name.as_str().strip_prefix(CORRECTED).map(str::parse) {
-                self.facts.insert(replaced, fact.clone());
-            }
-        }
-    }
+/// What a correction does to one earlier item.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Amendment {
+    pub of: ItemRef,
+    /// The right values.
+    pub facts: Facts,
+    pub party: Option<PartyId>,
+    pub cancels: bool,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("item {} of transaction {} cannot be posted: {cause}", at.item, at.tx)]
-pub struct HistoryError {
-    pub at: ItemRef,
-    pub cause: PostingError,
+/// A step, or an item of one, that the accounts do without.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct LeftOut {
+    pub step: i32,
+    pub tx: TxHash,
+    pub cause: Cause,
 }
 
-/// A contract's totals from one day until the next on which they moved.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct DailyBalance {
-    pub contract: String,
-    pub currency: Currency,
-    pub since: Date,
-    pub until: Option<Date>,
-    pub totals: Totals,
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// There is no record that can be read and believed.
+    Unread,
+    /// The item, counted from 1, cannot be posted.
+    Unposted { item: i32, error: PostingError },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Posted {
+    pub accounts: Accounts,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// Every item that a project has anchored, oldest first, across handovers.
 #[derive(Debug, Clone, Default)]
 pub struct History {
     items: Vec<AnchoredItem>,
+    unread: Vec<LeftOut>,
+    steps: i32,
+    voided: Vec<ProjectId>,
+}
+
+impl AnchoredItem {
+    pub fn amend(&mut self, amendment: &Amendment) {
+        self.facts.extend(amendment.facts.clone());
+        self.party = amendment.party.or(self.party);
+        self.cancelled = amendment.cancels;
+    }
 }
 
 impl History {
-    /// Adds the next step. Its annex, where it may be seen, adds the private facts.
-    pub fn push(&mut self, tx: TxHash, record: &Record, annex: Option<&Annex>) {
-        for (item, facts) in (1..).zip(record.whole_items(annex)) {
-            if record.effect == Effect::Correction {
-                let named =
-                    record.cites.zip(facts.number("item")).map(|(tx, item)| ItemRef { tx, item });
-                if let Some(target) = self.items.iter_mut().find(|it| Some(it.at) == named) {
-                    target.correct(&facts);
-                }
+    /// Adds the next step, with its record if it has one.
+    pub fn push(&mut self, tx: TxHash, record: Option<&Record>) {
+        self.steps += 1;
+        let step = self.steps;
+        let Some((record, posting)) = record.and_then(|it| Some((it, it.posting()?))) else {
+            return self.unread.push(LeftOut { step, tx, cause: Cause::Unread });
+        };
+        record.amendments().for_each(|amendment| self.amend(&amendment));
+        for (index, facts) in record.items.iter().enumerate() {
+            let at = ItemRef { tx, item: index as i32 + 1 };
+            if posting.is(Mark::Void) {
+                let other = facts.text("work").and_then(|id| id.parse().ok());
+                self.voided.push(other.unwrap_or_else(|| record.project.clone()));
             }
-            let (kind, effect) = (record.kind.clone(), record.effect);
-            self.items.push(AnchoredItem { at: ItemRef { tx, item }, kind, effect, facts });
+            self.items.push(AnchoredItem {
+                at,
+                step,
+                kind: record.kind.clone(),
+                to: record.to,
+                effect: record.effect.clone(),
+                posting: posting.clone(),
+                facts: facts.clone(),
+                party: record.parties.get(index).copied(),
+                cancelled: false,
+            });
         }
     }
 
+    /// Applies a correction. A contract or a certificate that gets another number gets it in every
+    /// item that names it.
+    pub fn amend(&mut self, amendment: &Amendment) {
+        let Some(target) = self.items.iter_mut().find(|it| it.at == amendment.of) else { return };
+        let (old, posting) = (target.facts.clone(), target.posting.clone());
+        target.amend(amendment);
+        let key = match posting.marks {
+            Some(Mark::Award | Mark::Opening) => "contract",
+            Some(Mark::Certificate) => "certificate",
+            _ => return,
+        };
+        let Some((name, right)) = amendment.facts.get_key_value(key) else { return };
+        let follows = |it: &&mut AnchoredItem| {
+            it.posting.marks != posting.marks
+                && ["contract", key].iter().all(|name| it.facts.value(name) == old.value(name))
+        };
+        for item in self.items.iter_mut().filter(follows) {
+            item.facts.insert(name.clone(), right.clone());
+        }
+    }
+
+    /// The same history, with the sealed facts that `private` can open.
+    pub fn opened(&self, private: &Private) -> Self {
+        let mut history = self.clone();
+        history
+            .items
+            .iter_mut()
+            .flat_map(|it| it.facts.values_mut())
+            .for_each(|it| private.open_fact(it));
+        history
+    }
+
+    /// With those that were cancelled.
     pub fn items(&self) -> &[AnchoredItem] {
         &self.items
     }
 
-    /// The accounts at the end of a day, by each act's own date, or as they stand.
+    /// The accounts as they stand. What cannot be posted is left out, and stops nothing else.
+    pub fn post(&self) -> Posted {
+        self.post_before(None)
+    }
+
+    /// The accounts as they stood just before an item, had it come after every correction.
+    pub fn post_before(&self, end: Option<ItemRef>) -> Posted {
+        let mut posted = Posted { accounts: Accounts::default(), left_out: self.unread.clone() };
+        let items = self.items.iter().take_while(|item| Some(item.at) != end);
+        for AnchoredItem { at, step, posting, facts, .. } in items.filter(|it| !it.cancelled) {
+            if let Err(error) = posted.accounts.post(posting, facts) {
+                let cause = Cause::Unposted { item: at.item, error };
+                posted.left_out.push(LeftOut { step: *step, tx: at.tx, cause });
+            }
+        }
+        posted.left_out.sort_by_key(|it| it.step);
+        posted
+    }
+
+    /// The items that count: neither cancelled, nor left out of `posted`.
+    pub fn counted<'a>(&'a self, posted: &'a Posted) -> impl Iterator<Item = &'a AnchoredItem> {
+        let is_left_out = |at: ItemRef| {
+            posted.left_out.iter().any(|it| {
+                it.tx == at.tx
+                    && matches!(it.cause, Cause::Unposted { item, .. } if item == at.item)
+            })
+        };
+        self.items.iter().filter(move |it| !it.cancelled && !is_left_out(it.at))
+    }
+
+    /// The accounts at the end of a day, by each act's own date.
     ///
     /// A correction counts from the date of what it corrects, since the mistake was never true.
-    pub fn accounts(&self, as_of: Option<Date>) -> Result<Accounts, HistoryError> {
-        match as_of {
-            Some(day) => self.accounts_of(|item| item.facts.date("date") <= Some(day)),
-            None => post(Accounts::default(), self.items.iter()),
-        }
+    pub fn post_as_of(&self, day: Date) -> Posted {
+        self.post_only(|item| item.facts.date("date") <= Some(day))
     }
 
-    /// Each contract's totals at the end of each day on which they moved, as [`Self::accounts`]
-    /// would give them, in one pass.
-    pub fn balances(&self) -> Result<Vec<DailyBalance>, HistoryError> {
-        let opened = self.accounts(None)?.0;
-        let mut movements = BTreeMap::<_, Totals>::new();
-        for item in &self.items {
-            let (Some((contract, account)), Some(day), false) = (
-                item.facts.text("contract").and_then(|it| opened.get_key_value(it)),
-                item.facts.date("date"),
-                matches!(item.effect, Effect::None | Effect::Correction),
-            ) else {
-                continue;
-            };
-            let alone = Accounts([(contract.clone(), Account::new(account.currency))].into());
-            for moved in post(alone, [item].into_iter())?.0.into_values() {
-                *movements.entry((contract, day, account.currency)).or_default() += moved.totals;
-            }
-        }
-        let mut balances = Vec::<DailyBalance>::new();
-        for ((contract, day, currency), mut totals) in movements {
-            if let Some(before) = balances.last_mut().filter(|it| it.contract == *contract) {
-                before.until = Some(day);
-                totals += before.totals;
-            }
-            let contract = contract.clone();
-            balances.push(DailyBalance { contract, currency, since: day, until: None, totals });
-        }
-        Ok(balances)
-    }
-
-    /// The accounts without one item, to which its corrected form can be posted.
-    pub fn accounts_without(&self, left_out: ItemRef) -> Result<Accounts, HistoryError> {
-        self.accounts_of(|item| item.at != left_out)
-    }
-
-    fn accounts_of(
-        &self,
-        counts: impl Fn(&&AnchoredItem) -> bool,
-    ) -> Result<Accounts, HistoryError> {
+    /// The accounts of some of the items.
+    pub fn post_only(&self, counts: impl Fn(&AnchoredItem) -> bool) -> Posted {
+        let whole = self.post();
         // An item may count while its award does not, so every account is open from the start.
-        let mut empty = self.accounts(None)?;
-        empty.0.values_mut().for_each(|account| *account = Account::new(account.currency));
-        let mut accounts = post(empty, self.items.iter().filter(counts))?;
-        accounts.0.retain(|_, account| *account != Account::new(account.currency));
-        Ok(accounts)
+        let mut accounts = whole.accounts.emptied();
+        for item in self.counted(&whole).filter(|item| counts(item)) {
+            // It was posted to these same accounts above.
+            let _ = accounts.post(&item.posting, &item.facts);
+        }
+        accounts.contracts.retain(|_, account| *account != Account::new(account.currency));
+        Posted { accounts, ..whole }
     }
 
     /// The latest value of each fact about the project as a whole: its title, budget and tender.
     pub fn facts(&self) -> Facts {
-        let general = |item: &&AnchoredItem| matches!(item.effect, Effect::None | Effect::Opening);
-        self.items.iter().filter(general).flat_map(|item| item.facts.clone()).collect()
+        let is_general = |it: &&AnchoredItem| match it.posting.marks {
+            None => !it.posting.is_about_a_contract(),
+            Some(mark) => mark == Mark::Opening,
+        };
+        self.items.iter().filter(is_general).flat_map(|item| item.facts.clone()).collect()
     }
 
-    /// The facts with which a contract was awarded or imported.
-    pub fn award(&self, contract: &str) -> Option<&Facts> {
-        let awards =
-            self.items.iter().filter(|it| matches!(it.effect, Effect::Award | Effect::Opening));
-        awards.map(|item| &item.facts).find(|facts| facts.text("contract") == Some(contract))
+    /// The item by which a contract was awarded or imported.
+    pub fn award(&self, contract: &str) -> Option<&AnchoredItem> {
+        let mut awards = self.items.iter().filter(|it| it.posting.opens() && !it.cancelled);
+        awards.find(|item| item.facts.text("contract") == Some(contract))
+    }
+
+    /// The works that its steps take out of the totals, perhaps itself.
+    pub fn voided(&self) -> &[ProjectId] {
+        &self.voided
     }
 }
 
-fn post<'a>(
-    mut accounts: Accounts,
-    items: impl Iterator<Item = &'a AnchoredItem>,
-) -> Result<Accounts, HistoryError> {
-    for AnchoredItem { at, effect, facts, .. } in items {
-        accounts.post(*effect, facts).map_err(|cause| HistoryError { at: *at, cause })?;
+impl Accounts {
+    /// The same contracts, with nothing posted to them.
+    pub(super) fn emptied(&self) -> Self {
+        let empty = |(number, it): (&String, &Account)| (number.clone(), Account::new(it.currency));
+        Self { contracts: self.contracts.iter().map(empty).collect(), ..Self::default() }
     }
-    Ok(accounts)
 }

@@ -1,26 +1,39 @@
-//! Accounts for each contract, derived from anchored records and from nothing else.
+//! A project's accounts, derived from anchored records and from nothing else.
 //!
-//! For every contract, `certified + advance_outstanding = paid + owed + retained + deducted`.
+//! Every posting rule balances, so the debit balances always add up to the credit balances.
 
+mod chart;
+mod formula;
 mod history;
 mod posting;
+mod spans;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{collections::BTreeMap, ops};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    history::{AnchoredItem, DailyBalance, History, HistoryError, ItemRef},
-    posting::{PostingError, serial_key},
+    chart::{
+        ADVANCE_OUTSTANDING, AMENDED, Balance, CERTIFIED, CONTRACTED, Chart, OWED, PAID, Per,
+        REDETERMINED, RETAINED, Rule, Side, VALUE,
+    },
+    formula::Formula,
+    history::{Amendment, AnchoredItem, Cause, History, ItemRef, LeftOut, Posted},
+    posting::{Mark, Move, Posting, PostingError},
+    spans::{AccountHistory, Span},
 };
-use crate::{Amount, Currency, Date};
+use crate::{Amount, Currency, Date, Field};
 
-/// A project's accounts, by contract number.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Accounts(pub BTreeMap<String, Account>);
+pub struct Accounts {
+    /// By number.
+    pub contracts: BTreeMap<String, Account>,
+    /// By name, which is empty for what was posted to no line in particular.
+    pub budget_lines: BTreeMap<String, BTreeMap<Currency, Totals>>,
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Account {
@@ -33,77 +46,67 @@ pub struct Account {
     /// The last certificate issued before the work was imported. Its balance stands for all those.
     pub imported_through: Option<i32>,
     pub certificates: BTreeMap<i32, Certificate>,
-    /// By [`serial_key`].
-    pub invoices: BTreeMap<String, Invoice>,
-    /// The payment orders used, by [`serial_key`].
-    pub orders: BTreeSet<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Totals {
-    pub contracted: Amount,
-    /// Changes of scope, at the contract's own prices.
-    pub amended: Amount,
-    /// Changes of price, kept apart so that inflation does not look like an overrun.
-    pub redetermined: Amount,
-    /// Gross.
-    pub certified: Amount,
-    /// All that left the treasury: advances, certificates and released retention.
-    pub paid: Amount,
-    pub owed: Amount,
-    pub retained: Amount,
-    pub advance_outstanding: Amount,
-    /// Fines and other deductions from certificates.
-    pub deducted: Amount,
-}
+/// Balances by name. One that is absent is zero.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Totals(pub BTreeMap<Field, Amount>);
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Certificate {
     /// Absent while only payments name it.
     pub date: Option<Date>,
-    /// Its net amount, less what has been paid.
-    pub balance: Amount,
+    /// The balances that are kept for each certificate.
+    pub totals: Totals,
 }
 
+/// What a set of balances is kept for.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Holder {
+    Contract(String),
+    BudgetLine(String),
+}
+
+/// One account, before a step and after it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Invoice {
-    /// As first recorded, so that restating it cannot make room for a second payment.
-    pub amount: Amount,
-    pub paid: Amount,
+pub struct Change {
+    pub of: Holder,
+    pub currency: Currency,
+    pub before: Totals,
+    pub after: Totals,
 }
 
 impl Totals {
-    /// What the contract is worth today.
-    pub fn value(&self) -> Amount {
-        self.contracted + self.amended + self.redetermined
+    pub fn add(&mut self, balance: &Field, amount: Amount) {
+        let sum = self[balance.as_str()] + amount;
+        if sum == Amount::ZERO {
+            self.0.remove(balance);
+        } else {
+            self.0.insert(balance.clone(), sum);
+        }
     }
 
-    pub fn named(&self) -> [(&'static str, Amount); 9] {
-        [
-            ("contracted", self.contracted),
-            ("amended", self.amended),
-            ("redetermined", self.redetermined),
-            ("certified", self.certified),
-            ("paid", self.paid),
-            ("owed", self.owed),
-            ("retained", self.retained),
-            ("advance_outstanding", self.advance_outstanding),
-            ("deducted", self.deducted),
-        ]
+    /// Leaves just these balances, with their zeros spelt out, for a reader who expects each.
+    pub fn spell_out(&mut self, balances: &[Balance]) {
+        self.0.retain(|name, _| balances.iter().any(|balance| balance.name == *name));
+        for balance in balances {
+            self.0.entry(balance.name.clone()).or_default();
+        }
     }
 }
 
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.contracted += other.contracted;
-        self.amended += other.amended;
-        self.redetermined += other.redetermined;
-        self.certified += other.certified;
-        self.paid += other.paid;
-        self.owed += other.owed;
-        self.retained += other.retained;
-        self.advance_outstanding += other.advance_outstanding;
-        self.deducted += other.deducted;
+impl ops::Index<&str> for Totals {
+    type Output = Amount;
+
+    fn index(&self, balance: &str) -> &Amount {
+        self.0.get(balance).unwrap_or(&Amount::ZERO)
+    }
+}
+
+impl ops::AddAssign<&Self> for Totals {
+    fn add_assign(&mut self, other: &Self) {
+        other.0.iter().for_each(|(balance, amount)| self.add(balance, *amount));
     }
 }
 
@@ -118,8 +121,6 @@ impl Account {
             final_reception: None,
             imported_through: None,
             certificates: BTreeMap::new(),
-            invoices: BTreeMap::new(),
-            orders: BTreeSet::new(),
         }
     }
 
@@ -144,21 +145,44 @@ impl Account {
 }
 
 impl Accounts {
-    pub fn totals(&self) -> BTreeMap<Currency, Totals> {
-        let mut totals = BTreeMap::<_, Totals>::new();
-        for account in self.0.values() {
-            *totals.entry(account.currency).or_default() += account.totals;
-        }
-        totals
+    /// The balances of each contract, and then of each budget line.
+    pub fn each(&self) -> impl Iterator<Item = (Holder, Currency, &Totals)> {
+        let contracts = (self.contracts.iter())
+            .map(|(number, it)| (Holder::Contract(number.clone()), it.currency, &it.totals));
+        let lines = self.budget_lines.iter().flat_map(|(name, sums)| {
+            sums.iter().map(|(currency, it)| (Holder::BudgetLine(name.clone()), *currency, it))
+        });
+        contracts.chain(lines)
     }
 
-    /// Drops the certificates, invoices and orders of all but some contracts.
-    pub fn with_detail_of(mut self, contracts: &[String]) -> Self {
-        for (_, account) in self.0.iter_mut().filter(|(number, _)| !contracts.contains(number)) {
-            account.certificates.clear();
-            account.invoices.clear();
-            account.orders.clear();
+    pub fn totals(&self) -> BTreeMap<Currency, Totals> {
+        let mut sums = BTreeMap::<_, Totals>::new();
+        self.each().for_each(|(_, currency, totals)| *sums.entry(currency).or_default() += totals);
+        sums
+    }
+
+    /// The accounts whose balances are not what they were.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<Change> {
+        let mut pairs = BTreeMap::<_, [Totals; 2]>::new();
+        for (side, accounts) in [earlier, self].into_iter().enumerate() {
+            for (holder, currency, totals) in accounts.each() {
+                pairs.entry((holder, currency)).or_default()[side] = totals.clone();
+            }
         }
+        let changed = pairs.into_iter().filter(|(_, [before, after])| before != after);
+        let change = |((of, currency), [before, after]): (_, [Totals; 2])| Change {
+            of,
+            currency,
+            before,
+            after,
+        };
+        changed.map(change).collect()
+    }
+
+    /// Drops the certificates of all but some contracts.
+    pub fn with_detail_of(mut self, contracts: &[String]) -> Self {
+        let others = self.contracts.iter_mut().filter(|(number, _)| !contracts.contains(number));
+        others.for_each(|(_, account)| account.certificates.clear());
         self
     }
 }

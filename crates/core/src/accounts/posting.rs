@@ -1,166 +1,222 @@
-//! What one item of a record does to its contract's account.
+//! A posting rule, and what one item of a record does to the accounts under it.
 
-use super::{Account, Accounts, Certificate, Invoice, Totals};
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Account, Accounts, Formula, PAID, Per, Side};
 use crate::{
-    Amount, Currency, Date,
-    record::{ByName, Effect, Facts},
+    Amount, Currency, Date, Field,
+    record::{ByName, Facts, ValueType},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+/// A rule of the chart, with all that is needed to apply it. A record carries its own.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Posting {
+    pub marks: Option<Mark>,
+    pub needs: Vec<Field>,
+    pub moves: Vec<Move>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Move {
+    pub balance: Field,
+    pub side: Side,
+    #[serde(default, skip_serializing_if = "Per::is_contract")]
+    pub per: Per,
+    pub by: Formula,
+}
+
+/// What a step does besides moving money.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Mark {
+    /// Opens a contract's account.
+    Award,
+    /// Opens the account of a contract that began elsewhere.
+    Opening,
+    /// Issues a certificate.
+    Certificate,
+    /// Adds days to the term.
+    Extension,
+    Termination,
+    ProvisionalReception,
+    FinalReception,
+    /// Replaces facts of the step that the record cites.
+    Correction,
+    /// Takes a work that was entered by mistake out of every total.
+    Void,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum PostingError {
     #[error("the item lacks its {0}")]
-    Missing(&'static str),
+    Missing(String),
     #[error("contract {contract} is in {expected}, and the item has an amount in {found}")]
     Currency { contract: String, expected: Currency, found: Currency },
     #[error("contract {0} has not been awarded")]
     UnknownContract(String),
+    #[error("its {0} is 10^15 or more")]
+    TooLarge(Field),
+    #[error("its posting rule does not balance in {0}")]
+    Unbalanced(Field),
 }
 
-/// The digits that identify an invoice or an order, however it is typed: `A 0001-00000123` and
-/// `1-123` are the same.
-pub fn serial_key(number: &str) -> String {
-    let groups = number.split(|c: char| !c.is_ascii_digit()).filter(|group| !group.is_empty());
-    let key = groups.map(|group| group.trim_start_matches('0')).collect::<Vec<_>>().join("-");
-    if key.is_empty() { number.to_uppercase() } else { key }
-}
+impl Posting {
+    /// Whether it begins a contract's account.
+    pub fn opens(&self) -> bool {
+        matches!(self.marks, Some(Mark::Award | Mark::Opening))
+    }
 
-impl Effect {
+    pub fn is(&self, mark: Mark) -> bool {
+        self.marks == Some(mark)
+    }
+
+    pub fn moves(&self, balance: &str) -> bool {
+        self.moves.iter().any(|it| it.balance.as_str() == balance)
+    }
+
+    /// Whether money leaves the treasury with this very step.
+    pub fn pays(&self) -> bool {
+        self.moves(PAID) && !self.opens()
+    }
+
+    /// Whether it changes some account. A correction changes the item that it names instead.
+    pub fn posts(&self) -> bool {
+        !self.moves.is_empty() || self.is_about_a_contract()
+    }
+
+    pub fn is_about_a_contract(&self) -> bool {
+        self.moves.iter().any(|it| it.per != Per::BudgetLine)
+            || !matches!(self.marks, None | Some(Mark::Correction | Mark::Void))
+    }
+
     /// The facts without which an item cannot be posted.
-    pub const fn needs(self) -> &'static [&'static str] {
-        match self {
-            Self::None => &[],
-            Self::Correction => &["date"],
-            Self::Award
-            | Self::Advance
-            | Self::Amendment
-            | Self::Redetermination
-            | Self::Release => &["date", "contract", "amount"],
-            Self::Certificate | Self::Payment => &["date", "contract", "certificate", "amount"],
-            Self::Extension => &["date", "contract", "days"],
-            Self::Termination | Self::ProvisionalReception | Self::FinalReception => {
-                &["date", "contract"]
+    pub fn needed(&self) -> impl Iterator<Item = (&str, ValueType)> {
+        let names_a_certificate = self.moves.iter().any(|it| it.per == Per::Certificate)
+            || matches!(self.marks, Some(Mark::Certificate | Mark::Opening));
+        let keys = [
+            ("date", ValueType::Date, self.posts() || self.marks.is_some()),
+            ("contract", ValueType::Text, self.is_about_a_contract()),
+            ("certificate", ValueType::Number, names_a_certificate),
+            ("days", ValueType::Number, self.is(Mark::Extension)),
+        ];
+        let keys = keys.into_iter().filter(|it| it.2).map(|(name, of_type, _)| (name, of_type));
+        keys.chain(self.needs.iter().map(|name| (name.as_str(), ValueType::Money)))
+    }
+
+    /// The amounts that it reads, some of them more than once.
+    pub fn amounts(&self) -> impl Iterator<Item = &Field> {
+        self.moves.iter().flat_map(|it| it.by.terms()).map(|(fact, _)| fact)
+    }
+
+    /// A fact that goes into the debits more or less often than into the credits, and by how many
+    /// times. With none, the rule balances whatever the amounts are.
+    pub fn imbalance(&self) -> Option<(&Field, i32)> {
+        let mut excess = BTreeMap::<_, i32>::new();
+        for Move { side, by, .. } in &self.moves {
+            for (fact, sign) in by.terms() {
+                let sign = i32::from(sign);
+                *excess.entry(fact).or_default() += if *side == Side::Debit { sign } else { -sign };
             }
-            Self::Opening => &["date", "contract", "amount", "certificate", "certified", "paid"],
         }
+        excess.into_iter().find(|(_, times)| *times != 0)
     }
 }
 
 impl Accounts {
-    /// Posts one item. A correction posts nothing itself: it changes the item that it names.
-    pub fn post(&mut self, effect: Effect, item: &Facts) -> Result<(), PostingError> {
-        if matches!(effect, Effect::None | Effect::Correction) {
+    /// Posts one item, wholly or not at all.
+    pub fn post(&mut self, posting: &Posting, item: &Facts) -> Result<(), PostingError> {
+        if !posting.posts() {
             return Ok(());
         }
-        if let Some(name) = effect.needs().iter().find(|name| !item.contains_key(**name)) {
-            return Err(PostingError::Missing(name));
+        let currency = self.admit(posting, item)?;
+        if let Some(contract) = item.text("contract").filter(|_| posting.is_about_a_contract()) {
+            let account = self.contracts.entry(contract.to_owned());
+            account.or_insert_with(|| Account::new(currency)).post(posting, item);
         }
-        let contract = item.text("contract").ok_or(PostingError::Missing("contract"))?;
-        let date = item.date("date").ok_or(PostingError::Missing("date"))?;
-        let expected = match (self.0.get(contract), currencies(item).next()) {
-            (Some(account), _) => account.currency,
-            (None, Some(currency)) if matches!(effect, Effect::Award | Effect::Opening) => currency,
-            (None, _) => return Err(PostingError::UnknownContract(contract.to_owned())),
-        };
-        if let Some(found) = currencies(item).find(|currency| *currency != expected) {
-            return Err(PostingError::Currency { contract: contract.to_owned(), expected, found });
+        for it in posting.moves.iter().filter(|it| it.per == Per::BudgetLine) {
+            let line = item.text("budget_line").unwrap_or_default().to_owned();
+            let totals = self.budget_lines.entry(line).or_default().entry(currency).or_default();
+            totals.add(&it.balance, it.by.of(item));
         }
-        let account = self.0.entry(contract.to_owned()).or_insert_with(|| Account::new(expected));
-        account.post(effect, item, date);
         Ok(())
+    }
+
+    /// The currency in which an item is posted, if it can be.
+    fn admit(&self, posting: &Posting, item: &Facts) -> Result<Currency, PostingError> {
+        let lacks = |(name, of_type): &(&str, _)| {
+            item.value(name).is_none_or(|value| value.value_type() != Some(*of_type))
+        };
+        if let Some((name, _)) = posting.needed().find(lacks) {
+            return Err(PostingError::Missing(name.to_owned()));
+        }
+        if let Some((fact, _)) = posting.imbalance() {
+            return Err(PostingError::Unbalanced(fact.clone()));
+        }
+        // A budget may be in another currency, and so may a zero.
+        let posted = item.iter().filter(|(name, _)| {
+            name.as_str() != "budget" || posting.amounts().any(|fact| fact == *name)
+        });
+        let amounts = posted.filter_map(|(name, fact)| Some((name, fact.value.as_money()?)));
+        if let Some((name, _)) = amounts.clone().find(|(_, it)| !it.amount.is_within_limit()) {
+            return Err(PostingError::TooLarge(name.clone()));
+        }
+        let amounts = amounts.map(|(_, money)| money);
+        let mut currencies = amounts.clone().filter(|it| it.amount != Amount::ZERO);
+        let own = currencies.clone().chain(amounts).next().map(|it| it.currency);
+
+        let contract = item.text("contract").unwrap_or_default();
+        let expected = match self.contracts.get(contract) {
+            Some(account) => account.currency,
+            None if posting.opens() || !posting.is_about_a_contract() => {
+                own.ok_or_else(|| PostingError::Missing("amount".to_owned()))?
+            }
+            None => return Err(PostingError::UnknownContract(contract.to_owned())),
+        };
+        match currencies.find(|money| money.currency != expected).map(|money| money.currency) {
+            Some(found) => {
+                Err(PostingError::Currency { contract: contract.to_owned(), expected, found })
+            }
+            None => Ok(expected),
+        }
     }
 }
 
 impl Account {
-    fn post(&mut self, effect: Effect, item: &Facts, date: Date) {
-        let amount = amount_of(item, "amount");
-        match effect {
-            Effect::None | Effect::Correction => {}
-            Effect::Award => self.totals.contracted += amount,
-            Effect::Amendment => self.totals.amended += amount,
-            Effect::Redetermination => self.totals.redetermined += amount,
-            Effect::Advance => {
-                self.totals.advance_outstanding += amount;
-                self.pay(item);
+    fn post(&mut self, posting: &Posting, item: &Facts) {
+        let mut number = item.number("certificate").unwrap_or_default();
+        self.mark(posting.marks, item, item.date("date"), number);
+        if !posting.is(Mark::Certificate) {
+            number = self.balance_holder(number);
+        }
+        for it in posting.moves.iter().filter(|it| it.per != Per::BudgetLine) {
+            let amount = it.by.of(item);
+            self.totals.add(&it.balance, amount);
+            if it.per == Per::Certificate {
+                self.certificates.entry(number).or_default().totals.add(&it.balance, amount);
             }
-            Effect::Certificate => self.certify(item, date),
-            Effect::Payment => {
-                let number = self.balance_holder(number_of(item, "certificate"));
-                self.certificates.entry(number).or_default().balance -= amount;
-                self.totals.owed -= amount;
-                self.pay(item);
-            }
-            Effect::Release => {
-                self.totals.retained -= amount;
-                self.pay(item);
-            }
-            Effect::Extension => self.extra_days += i64::from(number_of(item, "days")),
-            Effect::Termination => self.terminated = Some(date),
-            Effect::ProvisionalReception => self.provisional_reception = Some(date),
-            Effect::FinalReception => self.final_reception = Some(date),
-            Effect::Opening => self.open(item, date),
         }
     }
 
-    fn certify(&mut self, item: &Facts, date: Date) {
-        let [gross, retention, recovery, deductions] =
-            ["amount", "retention", "advance_recovery", "deductions"]
-                .map(|name| amount_of(item, name));
-        let net = gross - retention - recovery - deductions;
-        self.totals.certified += gross;
-        self.totals.retained += retention;
-        self.totals.advance_outstanding -= recovery;
-        self.totals.deducted += deductions;
-        self.totals.owed += net;
-        let certificate = self.certificates.entry(number_of(item, "certificate")).or_default();
-        certificate.date = Some(date);
-        certificate.balance += net;
-    }
-
-    fn pay(&mut self, item: &Facts) {
-        let paid = amount_of(item, "amount");
-        self.totals.paid += paid;
-        self.orders.extend(item.text("order").map(serial_key));
-        if let Some(number) = item.text("invoice") {
-            let amount = item.money("invoice_amount").map_or(paid, |invoice| invoice.amount);
-            let unpaid = Invoice { amount, paid: Amount::ZERO };
-            self.invoices.entry(serial_key(number)).or_insert(unpaid).paid += paid;
+    fn mark(&mut self, mark: Option<Mark>, item: &Facts, date: Option<Date>, certificate: i32) {
+        match mark {
+            Some(Mark::Certificate) => {
+                self.certificates.entry(certificate).or_default().date = date
+            }
+            Some(Mark::Opening) => {
+                self.imported_through = Some(certificate);
+                self.certificates.entry(certificate).or_default().date = date;
+            }
+            Some(Mark::Extension) => {
+                self.extra_days += i64::from(item.number("days").unwrap_or_default());
+            }
+            Some(Mark::Termination) => self.terminated = date,
+            Some(Mark::ProvisionalReception) => self.provisional_reception = date,
+            Some(Mark::FinalReception) => self.final_reception = date,
+            Some(Mark::Award | Mark::Correction | Mark::Void) | None => {}
         }
     }
-
-    fn open(&mut self, item: &Facts, date: Date) {
-        let mut opening = Totals {
-            contracted: amount_of(item, "amount"),
-            amended: amount_of(item, "amended"),
-            redetermined: amount_of(item, "redetermined"),
-            certified: amount_of(item, "certified"),
-            paid: amount_of(item, "paid"),
-            owed: Amount::ZERO,
-            retained: amount_of(item, "retained"),
-            advance_outstanding: amount_of(item, "advance_outstanding"),
-            deducted: amount_of(item, "deductions"),
-        };
-        opening.owed = opening.certified + opening.advance_outstanding
-            - opening.paid
-            - opening.retained
-            - opening.deducted;
-        self.totals += opening;
-        let last = number_of(item, "certificate");
-        self.imported_through = Some(last);
-        self.certificates.insert(last, Certificate { date: Some(date), balance: opening.owed });
-    }
-}
-
-/// An amount that an item may leave out, such as a fine, is nothing.
-fn amount_of(item: &Facts, name: &str) -> Amount {
-    item.money(name).map_or(Amount::ZERO, |money| money.amount)
-}
-
-fn number_of(item: &Facts, name: &str) -> i32 {
-    item.number(name).unwrap_or_default()
-}
-
-/// The currency of each amount that is posted. A budget may be in another.
-fn currencies(item: &Facts) -> impl Iterator<Item = Currency> {
-    let posted = item.iter().filter(|(name, _)| name.as_str() != "budget");
-    posted.filter_map(|(_, fact)| fact.value.as_money()).map(|money| money.currency)
 }

@@ -1,6 +1,7 @@
 //! Lawful erasure: on the committee's order, every copy that the daemon holds gives way to a
 //! tombstone.
 
+mod listing;
 mod orders;
 mod plan;
 mod search;
@@ -12,6 +13,7 @@ use govexe_audit::erasure::{Order, SignedOrder};
 use govexe_cardano::Deployment;
 use govexe_core::{
     Digest, SessionId, Text, canonical_json,
+    record::Secret,
     stored::{Key, Tombstone},
 };
 use govexe_harness::journal;
@@ -76,7 +78,7 @@ pub(crate) async fn repeat_in(
 ) -> anyhow::Result<()> {
     let files = orders::in_database(pool).await?;
     for (order, file) in orders::signed(pool, deployment, files).await?.into_values() {
-        erase_in(store, &order, &file).await?;
+        erase_in(store, pool, &order, &file).await?;
     }
     Ok(())
 }
@@ -93,7 +95,7 @@ pub(crate) async fn is_signed_in(
 }
 
 async fn carry_out(services: &Services, order: &Order, file: &[u8]) -> anyhow::Result<()> {
-    let tombstone = erase_in(&services.store, order, file).await?;
+    let tombstone = erase_in(&services.store, &services.pool, order, file).await?;
     let mut db = services.pool.begin().await?;
     for (session, conversation) in &order.sessions {
         journal::erase(&mut db, session, &conversation.payloads, tombstone).await?;
@@ -104,18 +106,43 @@ async fn carry_out(services: &Services, order: &Order, file: &[u8]) -> anyhow::R
         .bind(file)
         .execute(&mut *db)
         .await?;
-    Ok(db.commit().await?)
+    db.commit().await?;
+    services.records.forget(order).await
 }
 
-async fn erase_in(store: &EvidenceStore, order: &Order, file: &[u8]) -> anyhow::Result<Tombstone> {
+async fn erase_in(
+    store: &EvidenceStore,
+    pool: &PgPool,
+    order: &Order,
+    file: &[u8],
+) -> anyhow::Result<Tombstone> {
     let tombstone = Tombstone { erased_by: order.hash()? };
     // From here on it is carried out, by the next start if not by this call.
     store.create(&Key::Erasure(tombstone.erased_by), file.to_vec()).await?;
     for hash in order.files.keys() {
-        store.erase(*hash, tombstone).await?;
+        store.erase(behind(store, pool, *hash).await?, tombstone).await?;
     }
     for (session, conversation) in &order.sessions {
         store.erase_payloads(session, &conversation.payloads, tombstone).await?;
     }
     Ok(tombstone)
+}
+
+/// The document that a salted hash stands for, or else the hash itself. The secret that tells is
+/// kept in both the store and the database, so that either can give it back to the other.
+async fn behind(store: &EvidenceStore, pool: &PgPool, hash: Digest) -> anyhow::Result<Digest> {
+    let stored = match store.get(hash).await {
+        Err(outage) if outage.is_outage() => return Err(outage.into()),
+        file => file.ok().filter(|file| Secret::document_in(file).is_some()),
+    };
+    let kept = sqlx::query_scalar(
+        "WITH new AS (INSERT INTO erased_documents SELECT $1, $2 WHERE $2::bytea IS NOT NULL ON CONFLICT DO NOTHING)
+         SELECT coalesce($2, (SELECT file FROM erased_documents WHERE hash = $1))",
+    );
+    let kept: Option<Vec<u8>> =
+        kept.bind(types::Text(hash)).bind(stored.as_deref()).fetch_one(pool).await?;
+    let Some(secret) = kept.filter(|file| Digest::of(file) == hash) else { return Ok(hash) };
+    let document = Secret::document_in(&secret).unwrap_or(hash);
+    store.put(secret).await?;
+    Ok(document)
 }

@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{bail, ensure};
-use futures::{StreamExt, TryStreamExt};
-use govexe_audit::{Citation, erasure::Order};
-use govexe_core::{Digest, ProjectId, SessionId, TxHash, evidence::Manifest};
+use govexe_audit::erasure::Order;
+use govexe_core::{Digest, SessionId, format, record::Secret};
 use govexe_store::EvidenceError;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sqlx::types::Text;
 
-use super::search::{Found, mentions, plain, search};
+use super::{
+    listing::listed,
+    search::{Found, holding, mentions, plain, search},
+};
 use crate::{Services, reconcile::batches};
 
 /// Fewer would match nearly every conversation.
 const MIN_LETTERS: usize = 4;
 const MAX_GROUND_CHARS: usize = 500;
-const AT_ONCE: usize = 16;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Request {
@@ -33,7 +33,7 @@ pub struct Plan {
     pub order: Order,
     /// Files that were sent in the same conversations and are not in the order, with their names.
     pub other_files: BTreeMap<Digest, String>,
-    /// The steps whose record or annex has the words. Accounts are made of those, so they stay.
+    /// The steps whose public record, or whose annex from release 1, has the words. Those stay.
     pub kept_in: Vec<String>,
 }
 
@@ -59,27 +59,36 @@ pub(crate) async fn plan(services: &Services, mut request: Request) -> anyhow::R
     for file in &request.documents {
         ensure!(!check_file(services, *file, &found).await?, "{file} has been erased already");
     }
+    let kept_in = match &words {
+        Some(words) => search_records(services, words, &mut found.secrets).await?,
+        None => Vec::new(),
+    };
     check_ended(&found)?;
     check_named(&request, &found)?;
 
     let order = Order {
+        format: Default::default(),
         deployment: services.index.deployment().hash(),
         committee: services.index.registry()?.committee.clone(),
         date: services.rules.today(),
         ground,
-        files: citations(services, &request.documents).await?,
+        files: listed(services, &request.documents, &found.secrets).await?,
         sessions: found.sessions,
     };
-    found.attached.retain(|file, _| !order.files.contains_key(file));
-    let kept_in =
-        if let Some(words) = &words { kept_in(services, words).await? } else { Vec::new() };
+    found.attached.retain(|file, _| !request.documents.contains(file));
     Ok(Plan { order, other_files: found.attached, kept_in })
 }
 
 /// That a signed order may still be carried out, and leaves no copy of its files behind.
 pub(super) async fn check(services: &Services, order: &Order) -> anyhow::Result<()> {
     let covers = order.covers();
-    let documents = order.files.keys().copied().collect();
+    let mut documents = BTreeSet::new();
+    for hash in order.files.keys() {
+        match services.store.get(*hash).await.ok().and_then(|it| format::read::<Secret>(&it).ok()) {
+            Some(secret) => documents.extend(secret.document()),
+            None => drop(documents.insert(*hash)),
+        }
+    }
     let request = Request { documents, payloads: covers.clone(), ..Request::default() };
     let found = search(services, &request).await?;
     for file in &request.documents {
@@ -106,12 +115,23 @@ async fn check_file(services: &Services, hash: Digest, found: &Found) -> anyhow:
     let what = match json.as_ref().map(|it| it["format"].as_str().unwrap_or_default()) {
         None if file.starts_with(b"\0asm") => "the agent",
         None | Some("govexe.answer/1") => return Ok(false),
-        Some("govexe.record/1" | "govexe.annex/1") => "a record or an annex, which accounts need",
+        Some(format) if format.starts_with("govexe.secret/") => {
+            bail!(
+                "{hash} is a personal fact. Name its words with --mentioning, so that every copy goes"
+            )
+        }
+        Some(format)
+            if ["govexe.record/", "govexe.annex/"].iter().any(|it| format.starts_with(it)) =>
+        {
+            "a record or an annex, which accounts need"
+        }
         Some(format) if format.starts_with("govexe.") => "part of the proof of a step",
         Some(_) if found.attached.contains_key(&hash) => return Ok(false),
         Some(_) => "part of the rules",
     };
-    bail!("{hash} cannot be erased: it is {what}. Only documents and conversations can")
+    bail!(
+        "{hash} cannot be erased: it is {what}. Only documents, conversations and personal facts can"
+    )
 }
 
 fn check_ended(found: &Found) -> anyhow::Result<()> {
@@ -133,7 +153,7 @@ fn check_named(request: &Request, found: &Found) -> anyhow::Result<()> {
         bail!("there is no payload {payload}, or it has been erased already");
     }
     ensure!(
-        !(request.documents.is_empty() && found.sessions.is_empty()),
+        !(request.documents.is_empty() && found.sessions.is_empty() && found.secrets.is_empty()),
         "no conversation has those words, so there is nothing to erase"
     );
     Ok(())
@@ -164,41 +184,18 @@ async fn add_enclosures(
     Ok(documents.len() > named.len())
 }
 
-async fn citations(
+/// Gives the steps that will still have the words, and adds the secrets that hold them.
+async fn search_records(
     services: &Services,
-    files: &BTreeSet<Digest>,
-) -> anyhow::Result<BTreeMap<Digest, Vec<Citation>>> {
-    type Step = (Text<ProjectId>, i32, Text<TxHash>, Text<Digest>);
-    let steps = sqlx::query_as::<_, Step>(
-        "SELECT token, position, tx, state ->> 'evidence' FROM outputs
-         WHERE $1 AND kind = 'transition' ORDER BY token, position",
-    );
-    let steps = steps.bind(!files.is_empty()).fetch(&services.pool);
-    let read = |step: sqlx::Result<Step>| async move {
-        let step = step?;
-        let manifest = match services.store.get(step.3.0).await {
-            Err(outage) if outage.is_outage() => return Err(outage.into()),
-            file => file.ok().and_then(|it| serde_json::from_slice::<Manifest>(&it).ok()),
-        };
-        anyhow::Ok((step, manifest))
-    };
-    let mut cited = BTreeMap::from_iter(files.iter().map(|file| (*file, Vec::new())));
-    let mut manifests = steps.map(read).buffered(AT_ONCE);
-    while let Some(((Text(project), step, Text(tx), _), manifest)) = manifests.try_next().await? {
-        for entry in manifest.into_iter().flat_map(|it| it.entries) {
-            let (project, step, label) = (project.clone(), step as usize, entry.label);
-            cited.entry(entry.hash).and_modify(|it| it.push(Citation { project, step, tx, label }));
-        }
-    }
-    Ok(cited)
-}
-
-async fn kept_in(services: &Services, words: &str) -> anyhow::Result<Vec<String>> {
+    words: &str,
+    secrets: &mut BTreeSet<Digest>,
+) -> anyhow::Result<Vec<String>> {
     let mut steps = Vec::new();
     for project in batches::all(&services.pool).await?.concat() {
         let anchored = services.records.of(&project).await?;
-        for (number, step) in (1..).zip(anchored.steps.iter().filter(|it| it.state.id == project)) {
-            if mentions(&serde_json::to_value((&step.record, &step.annex))?, words) {
+        for (number, step) in (1..).zip(&anchored.steps).filter(|(_, it)| it.state.id == project) {
+            secrets.extend(holding(step.private.secrets.values(), words));
+            if mentions(&serde_json::to_value((&step.record, &step.private.annex))?, words) {
                 steps.push(format!("{project} step {number}"));
             }
         }

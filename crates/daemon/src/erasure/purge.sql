@@ -6,8 +6,12 @@ WITH posted AS (
     DELETE FROM notices WHERE session = ANY ($1)
 ), flagged AS (
     DELETE FROM flags WHERE session = ANY ($1)
+), unclaimed AS (
+    DELETE FROM drafted_claims WHERE session = ANY ($1)
 ), refused AS (
-    UPDATE drafts SET ending = ending || '{"by": "", "reason": ""}'
-    WHERE session = ANY ($1) AND ending ? 'reason'
+    UPDATE drafts
+    SET warnings = NULL,
+        ending = CASE WHEN ending ? 'reason' THEN ending || '{"by": "", "reason": ""}' ELSE ending END
+    WHERE session = ANY ($1)
 )
 INSERT INTO erasures VALUES ($2, $3) ON CONFLICT DO NOTHING

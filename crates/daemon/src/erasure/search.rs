@@ -9,6 +9,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use govexe_audit::erasure::Conversation;
 use govexe_core::{
     Digest, SessionId,
+    record::Secret,
     stored::{Key, Payload},
     text::fold,
 };
@@ -31,6 +32,8 @@ pub(super) struct Found {
     pub open: BTreeSet<SessionId>,
     /// Every file that was sent in them, with a name that it went by.
     pub attached: BTreeMap<Digest, String>,
+    /// The secrets that hold the words, among those that these sessions sealed.
+    pub secrets: BTreeSet<Digest>,
     /// Whether any of those came out of another, as from an email.
     pub has_enclosures: bool,
 }
@@ -155,6 +158,11 @@ impl Found {
         taken.first()?;
 
         for payload in said.iter().map(Said::json) {
+            let sealed = payload["inputs"].as_array().into_iter().flatten();
+            let sealed = sealed.flat_map(|input| Vec::<Secret>::deserialize(&input["secrets"]));
+            if let Some(words) = &words {
+                self.secrets.extend(holding(Vec::from_iter(sealed.flatten()).iter(), words));
+            }
             let enclosed = attachments(&payload["event"]["read"]);
             self.has_enclosures |= !enclosed.is_empty();
             let sent = attachments(&payload["event"]).into_iter().chain(enclosed);
@@ -176,6 +184,13 @@ fn files_in(payload: &Value) -> impl Iterator<Item = Digest> {
 
 fn attachments(holder: &Value) -> Vec<Attachment> {
     Vec::deserialize(&holder["attachments"]).unwrap_or_default()
+}
+
+/// The hashes of those secrets that have some words.
+pub(super) fn holding<'a>(secrets: impl Iterator<Item = &'a Secret>, words: &str) -> Vec<Digest> {
+    let has_them =
+        |it: &&Secret| it.document().is_none() && mentions(&serde_json::json!(it.holds), words);
+    secrets.filter(has_them).map(Secret::hash).collect()
 }
 
 /// `words` are [`plain`] already.

@@ -44,7 +44,7 @@ impl<'a> Gate<'a> {
         record: Record,
     ) -> anyhow::Result<Self> {
         let local = services.rules.local();
-        let earlier = earlier_steps(services, session, &local.folder.mandates, &record).await?;
+        let earlier = earlier_steps(services, &local.folder.mandates, &record).await?;
         let (session, proposer) = (session.clone(), proposer.to_owned());
         Ok(Self { services, local, session, proposer, record, earlier })
     }
@@ -148,7 +148,6 @@ pub(crate) async fn proposer(
 /// The steps whose signers some separation of duties may bar from this one.
 async fn earlier_steps(
     services: &Services,
-    session: &SessionId,
     mandates: &Mandates,
     record: &Record,
 ) -> anyhow::Result<Vec<SignedStep>> {
@@ -157,7 +156,7 @@ async fn earlier_steps(
         return Ok(Vec::new());
     }
     let mut earlier = Vec::new();
-    for step in &services.records.read_by(session, &record.project).await?.steps {
+    for step in &services.records.recent(&record.project).await?.steps {
         if kinds.contains(&step.state.kind) {
             let persons = persons(services, mandates, step).await?;
             let items = step.record.as_ref().map(|record| record.items.clone());

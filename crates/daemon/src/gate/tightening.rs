@@ -1,4 +1,4 @@
-//! Whether the tables or the sharing rules have changed under a draft, in a way that touches it.
+//! Whether the approved agents, the tables or the sharing rules have changed under a draft, in a way that touches it.
 
 use std::collections::BTreeSet;
 
@@ -21,6 +21,13 @@ impl Gate<'_> {
         let attestation: Attestation = self.services.stored(step.attestation.into()).await?;
         let (then, now) = (attestation.deployment, self.services.rules.attest(&self.local).await?);
         let mut objections = Vec::new();
+        // An adopted draft was sealed by another agent than the one that sends it.
+        if !self.services.index.book()?.components.contains(&attestation.component) {
+            objections.push(Denial::AgentWithdrawn.because(Text::of((
+                "El comité retiró el agente que preparó este borrador.",
+                "The committee has withdrawn the agent that made this draft.",
+            ))));
+        }
         if then.tables != now.tables {
             let configuration = self.services.stored(attestation.configuration).await?;
             let then = self.services.stored(then.tables).await?;

@@ -18,9 +18,19 @@ use crate::{
 impl Query for FindEvidence {
     async fn answer(self, inquiry: &Inquiry<'_>) -> anyhow::Result<Page<Exhibit>> {
         let Self { document, project, skip } = self;
+        // The public must not be able to confirm a guess at a document that names a person.
+        if inquiry.official.is_none() {
+            let (records, all) = (&inquiry.services.records, Scope::of(&None));
+            if records.counts(all, [Tally::Salted(document)]).await? != [0] {
+                inquiry.known(project.as_ref()).await?;
+                let [unattested] = records.counts(Scope::of(&project), [Tally::Unattested]).await?;
+                return Ok(Page { rows: Vec::new(), total: 0, unattested });
+            }
+        }
         let describe = |cite, Placed { step, .. }| async move {
             let entries = inquiry.manifest(&step).await?.map(|it| it.entries);
-            let entry = entries.into_iter().flatten().find(|it| it.hash == document);
+            let entry =
+                entries.into_iter().flatten().find(|it| step.private.document(it.hash) == document);
             Ok(entry.map(|it| Exhibit { cite, label: it.label }))
         };
         inquiry.page(Scope::of(&project), Tally::Exhibit(document), skip, describe).await

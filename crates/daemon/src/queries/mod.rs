@@ -126,7 +126,7 @@ impl Inquiry<'_> {
             return Ok(None);
         }
         match self.services.store.get(hash).await {
-            Ok(bytes) => Ok(Some(serde_json::from_slice(&bytes)?)),
+            Ok(bytes) => Ok(Some(govexe_core::format::read(&bytes)?)),
             Err(EvidenceError::Missing { .. }) => Ok(None),
             Err(error) => Err(error.into()),
         }

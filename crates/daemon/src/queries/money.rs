@@ -1,6 +1,10 @@
 //! Sums over the contracts of one project or of all.
 
-use govexe_core::{Money, TxHash};
+use govexe_config::shown_balances;
+use govexe_core::{
+    Money, Status, TxHash,
+    accounts::{AMENDED, CONTRACTED, REDETERMINED},
+};
 use govexe_tools::{
     audit::{
         Amended, Amendments, Balance, Balances, FindAmendments, FindSplits, MAX_ROWS, Page,
@@ -20,10 +24,26 @@ impl Query for SumAccounts {
         let project = self.project.as_ref();
         inquiry.known(project).await?;
         let wanted = Contracts { project, as_of: self.as_of, amended_over: None };
-        let (totals, Page { rows, total, unattested }) =
-            inquiry.services.records.balances(wanted, self.skip).await?;
-        let rows = rows.into_iter().map(|contract| contract.balance).collect();
-        Ok(Balances { totals, contracts: Page { rows, total, unattested } })
+        let Services { records, rules, index, .. } = inquiry.services;
+        let mut voided_by = None;
+        if let Some(id) = project
+            && index
+                .project(id)
+                .await?
+                .is_some_and(|it| matches!(it.state.status, Status::Closed | Status::Annulled))
+        {
+            voided_by = records.voided_by(id).await?;
+        }
+        let (mut totals, Page { rows, total, unattested }) =
+            records.balances(wanted, self.skip).await?;
+        let mut rows = Vec::from_iter(rows.into_iter().map(|contract| contract.balance));
+        let versions = rules.versions().await?;
+        let shown = shown_balances(&Vec::from_iter(versions.iter().map(|it| &it.configuration)));
+        let each = totals.values_mut().chain(rows.iter_mut().map(|row| &mut row.totals));
+        each.for_each(|totals| totals.spell_out(&shown));
+        let (left_out, left_out_total) = records.left_out(project).await?;
+        let contracts = Page { rows, total, unattested };
+        Ok(Balances { totals, contracts, left_out, left_out_total, voided_by })
     }
 }
 
@@ -40,11 +60,12 @@ impl Query for FindAmendments {
             let Balance { project, contract, currency, totals, .. } = balance;
             let money = |amount| Money { amount, currency };
             rows.push(Amended {
-                contracted: money(totals.contracted),
-                amended: money(totals.amended),
-                redetermined: money(totals.redetermined),
-                basis_points: (totals.amended.cents() * 10_000 / totals.contracted.cents())
-                    .try_into()?,
+                contracted: money(totals[CONTRACTED]),
+                amended: money(totals[AMENDED]),
+                redetermined: money(totals[REDETERMINED]),
+                basis_points: (totals[AMENDED].cents() * 10_000 / totals[CONTRACTED].cents())
+                    .try_into()
+                    .unwrap_or(i64::MAX),
                 entries: amended_by,
                 project,
                 contract,

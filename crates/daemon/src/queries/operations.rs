@@ -22,7 +22,7 @@ pub async fn halted_sessions(pool: &PgPool) -> sqlx::Result<BTreeMap<String, u32
         "SELECT cause, count(*) FROM sessions, LATERAL (
              SELECT entry::json ->> 'end' AS cause FROM journal WHERE session = id
              ORDER BY position DESC LIMIT 1) AS last
-         WHERE cause <> 'finished' GROUP BY cause",
+         WHERE cause NOT IN ('finished', 'superseded') GROUP BY cause",
     )
     .fetch_all(pool)
     .await?;

@@ -1,6 +1,6 @@
 //! What was signed despite a warning.
 
-use govexe_core::{catalogue::Tool, record::Light, stored::Payload};
+use govexe_core::{Text, catalogue::Tool, record::Light, stored::Payload};
 use govexe_tools::{
     audit::{Cite, ListOverrides, Override, Page, Warning},
     chat::{Block, Post},
@@ -25,18 +25,21 @@ async fn overridden(
     step: &AnchoredStep,
 ) -> anyhow::Result<Override> {
     let sees_private = inquiry.sees_private(&step.state)?;
-    let mut warnings = if sees_private { as_shown(inquiry, step).await? } else { Vec::new() };
+    let record = step.shown(sees_private);
+    // A record of version 1 has no words for its warnings, and only the journal does.
+    let is_wordless = sees_private && record.as_ref().is_some_and(|it| it.format.is_first());
+    let mut warnings = if is_wordless { as_shown(inquiry, step).await? } else { Vec::new() };
     if warnings.is_empty() {
         let rules = inquiry.services.rules.version(step.state.version).await?;
-        warnings.extend(step.warnings().map(|check| Warning {
+        let checks = record.iter().flat_map(|record| &record.checks);
+        warnings.extend(checks.filter(|check| check.light != Light::Green).map(|check| Warning {
             light: check.light,
             label: rules.configuration.policy.check_label(&check.name),
-            detail: None,
+            detail: check.detail.as_ref().map(Text::from),
         }));
         warnings.dedup();
     }
-    let annex = step.annex.as_ref().filter(|_| sees_private);
-    let given = annex.and_then(|annex| annex.justification.clone());
+    let given = record.and_then(|record| record.justification());
     let (justified_by, reason) = given.map(|it| (inquiry.name_of(it.official), it.reason)).unzip();
     Ok(Override {
         cite,

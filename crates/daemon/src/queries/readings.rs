@@ -1,6 +1,6 @@
 //! Where each fact came from: what a model read, and who confirmed it.
 
-use govexe_core::{Text, attestation::Attestation, model::Disclosure, sharing::Purpose};
+use govexe_core::{attestation::Attestation, model::Disclosure, sharing::Purpose};
 use govexe_tools::{
     audit::{Cite, ListReadings, Reading, Readings},
     evidence::Witness,
@@ -34,21 +34,27 @@ async fn readings(
     let rules = inquiry.services.rules.version(step.state.version).await?;
     let sees_private = inquiry.sees_private(&step.state)?;
     let reading = |it: Provenance| {
-        let spec = rules.configuration.policy.field(it.field.as_str());
+        // The plain hash of a document that names a person is as private as the person's facts.
+        let mut source = it.source.clone();
+        source.rename_document(|hash| if sees_private { hash } else { step.private.salted(hash) });
         Reading {
             cite: cite.clone(),
             item: it.item + 1,
-            label: spec.map_or_else(|| Text::verbatim(it.field), |it| it.label.clone()),
-            value: (it.is_public || sees_private).then(|| it.fact.value.clone()),
+            label: rules.configuration.policy.label(it.field.as_str()),
+            value: Some(it.fact.value.clone())
+                .filter(|value| (it.is_public || sees_private) && value.value_type().is_some()),
             models: if it.is_by_model() { models(&attestation) } else { Vec::new() },
-            source: it.source,
+            source,
             confirmed_by: it.confirmed_by.map(|witness| match witness {
-                Witness::Official(id) => Witness::Official(inquiry.name_of(id)),
+                Witness::Official(id) if sees_private || record.format.is_first() => {
+                    Witness::Official(inquiry.name_of(id))
+                }
+                Witness::Official(_) => Witness::Official("(…)".to_owned()),
                 system => system,
             }),
         }
     };
-    let facts = Provenance::of_each(record, step.annex.as_ref(), &attestation).into_iter();
+    let facts = Provenance::of_each(record, &step.private, &attestation).into_iter();
     let tallied = facts.filter(|it| tally == Tally::Facts || it.is_notable());
     Ok(tallied.skip(rows.start).take(rows.len()).map(reading).collect())
 }

@@ -43,8 +43,9 @@ impl Query for ListSigners {
 }
 
 fn summary(inquiry: &Inquiry<'_>, cite: Cite, step: &AnchoredStep) -> anyhow::Result<StepSummary> {
-    let reason = step.annex.as_ref().and_then(|it| it.justification.as_ref());
-    let is_shown = inquiry.sees_private(&step.state)?;
+    let has_warning = step.warnings().next().is_some();
+    let shown = has_warning.then(|| inquiry.sees_private(&step.state)).transpose()?;
+    let reason = shown.and_then(|sees_private| step.shown(sees_private)?.justification());
     Ok(StepSummary {
         cite,
         action: step.state.action,
@@ -52,8 +53,8 @@ fn summary(inquiry: &Inquiry<'_>, cite: Cite, step: &AnchoredStep) -> anyhow::Re
         date: act_date(step),
         amounts: step.record.as_ref().map(|it| it.amounts()).unwrap_or_default(),
         signers: inquiry.names(&step.state.signers),
-        despite_warning: reason.is_some(),
-        justification: reason.filter(|_| is_shown).map(|it| it.reason.clone()),
+        despite_warning: has_warning,
+        justification: reason.map(|it| it.reason),
     })
 }
 

@@ -3,7 +3,7 @@
 //! The node is asked only for each project's last output. Every earlier transaction and all the
 //! evidence hang from that by their hashes, which the verifier follows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_audit::{History, Report, Scope, Standing, Step, verify};
 use govexe_cardano::{Transaction, Utxo};
@@ -42,15 +42,18 @@ async fn compare(services: &Services, projects: &[ProjectId]) -> anyhow::Result<
     }
 
     let report = verified(services, all).await?;
-    let findings = report.faults.iter().chain(&report.unattested);
+    let findings = report.findings();
     problems.extend(findings.map(|it| format!("{}: {}", it.place, it.problem)));
     let lost = report.withheld.iter();
     problems.extend(lost.map(|it| format!("{}: {} is missing: {}", it.place, it.what, it.hash)));
 
+    let gone =
+        report.erased.iter().map(|it| it.hash).chain(report.withheld.iter().map(|it| it.hash));
+    let gone = gone.collect();
     for project in projects {
         let verified = report.projects.iter().find(|it| it.id == *project);
         let steps = verified.map_or(&[][..], |it| &it.steps);
-        problems.extend(copies(services, project, steps).await?);
+        problems.extend(copies(services, project, steps, &gone).await?);
         problems.extend(journals::mismatches(&services.pool, project, steps, &report).await?);
     }
     Ok(problems)
@@ -96,24 +99,38 @@ async fn verified(services: &Services, own: Vec<Transaction>) -> anyhow::Result<
     Ok(tokio::task::spawn_blocking(verifying).await??)
 }
 
-/// The rows from which the agent works, against the transactions and the evidence.
+/// The rows from which the agent works, against the transactions and the evidence. `gone` has what
+/// the store no longer holds.
 async fn copies(
     services: &Services,
     project: &ProjectId,
     steps: &[Step],
+    gone: &BTreeSet<Digest>,
 ) -> anyhow::Result<Vec<String>> {
     let anchored = services.records.of(project).await?;
     let rows = BTreeMap::from_iter(anchored.steps.iter().map(|row| (row.tx, row)));
     let mut problems = Vec::new();
     for step in steps {
         let row = rows.get(&step.tx);
-        let annex = row.and_then(|row| row.annex.as_ref()).map(Digest::of_json).transpose()?;
+        let annex =
+            row.and_then(|row| row.private.annex.as_ref()).map(Digest::of_json).transpose()?;
         let anchored_annex = step.manifest.as_ref().and_then(|it| it.find(Nature::Annex));
+        let listed = || step.manifest.iter().flat_map(|it| &it.entries).filter(|it| it.is_secret());
         let what = match row {
             Some(row) if row.state != step.state => "state",
             Some(_) if step.standing != Standing::Proven => continue,
             Some(row) if row.record != step.record => "record",
             Some(_) if annex != anchored_annex => "annex",
+            Some(row) if row.private.secrets.iter().any(|(hash, it)| it.hash() != *hash) => {
+                "secret"
+            }
+            Some(row)
+                if listed().any(|it| {
+                    !row.private.secrets.contains_key(&it.hash) && !gone.contains(&it.hash)
+                }) =>
+            {
+                "secret"
+            }
             Some(_) => continue,
             None => "row",
         };

@@ -66,7 +66,7 @@ fn is_as_kept(recorded: Recorded, anchored: &Anchored, report: &Report) -> anyho
         None => Digest::of(step.payload.as_bytes()) == step.entry.payload,
     };
     let has_its_payloads = recorded.steps.iter().all(is_sound);
-    let journal = Journal { entries: recorded.steps.into_iter().map(|it| it.entry).collect() };
+    let journal = Journal::new(recorded.steps.into_iter().map(|it| it.entry).collect());
     let file = Digest::of_json(&journal)?;
     Ok(has_its_payloads
         && anchored.beginnings.iter().all(|sealed| journal.entries.starts_with(sealed))

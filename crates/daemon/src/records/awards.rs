@@ -1,38 +1,63 @@
 //! The awards of all projects, which the Watcher compares with one another.
 
+use std::collections::BTreeMap;
+
 use govexe_config::Tables;
-use govexe_tools::watch::{Award, FindPrecedents, MAX_PRECEDENTS, Precedents, Split, SplitRule};
+use govexe_core::{
+    ProjectId, TxHash,
+    accounts::{History, Mark, Posted},
+};
+use govexe_tools::watch::{
+    Award, FindPrecedents, MAX_PRECEDENTS, Precedents, Split, SplitRule, budget_share,
+};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::Records;
+use super::{Records, outline::Among};
 
+/// A row of `awards`.
 #[derive(Serialize)]
-pub(super) struct Indexed {
+pub(super) struct Row {
     supplier: String,
     day: i64,
     award: Award,
 }
 
-impl From<Award> for Indexed {
+impl From<Award> for Row {
     fn from(award: Award) -> Self {
         Self { supplier: award.supplier.clone(), day: award.date.day_number(), award }
     }
 }
 
+/// A project's awards as they have been corrected, and the share of its budget that each step came to.
+pub(super) fn of(
+    project: &ProjectId,
+    history: &History,
+    posted: &Posted,
+) -> (Vec<Row>, BTreeMap<TxHash, i32>) {
+    let mut steps = BTreeMap::<_, Vec<_>>::new();
+    for item in history.counted(posted).filter(|item| item.posting.is(Mark::Award)) {
+        steps.entry(item.at.tx).or_default().push(item.facts.clone());
+    }
+    let awards = steps.iter().flat_map(|(tx, items)| Award::among(items, project, Some(*tx)));
+    let shares = steps.iter().filter_map(|(tx, items)| Some((*tx, budget_share(items)?)));
+    (awards.map(Row::from).collect(), shares.collect())
+}
+
 impl Records {
     pub async fn precedents(&self, query: &FindPrecedents) -> anyhow::Result<Precedents> {
-        self.catch_up().await?;
+        self.outline(Among::AllBut(None)).await?;
         let (Json(awards), shares) = sqlx::query_as(
             "SELECT (SELECT coalesce(jsonb_agg(DISTINCT award), '[]')
                      FROM jsonb_to_recordset($1) AS new (supplier text, day int),
                           LATERAL (SELECT award FROM awards
-                                   WHERE supplier = new.supplier
+                                   WHERE supplier = new.supplier AND serial NOT IN (TABLE uncounted)
                                      AND day BETWEEN new.day - $2 AND new.day + $2
                                    ORDER BY day DESC LIMIT $3) AS near),
-                    ARRAY(SELECT percent FROM budget_shares ORDER BY ordinal DESC LIMIT $3)",
+                    ARRAY(SELECT percent FROM budget_shares WHERE serial NOT IN (TABLE uncounted)
+                          ORDER BY ordinal DESC LIMIT $3)",
         )
-        .bind(Json(query.around.iter().cloned().map(Indexed::from).collect::<Vec<_>>()))
+        .bind(Json(query.around.iter().cloned().map(Row::from).collect::<Vec<_>>()))
         .bind(i64::from(query.days))
         .bind(MAX_PRECEDENTS as i64)
         .fetch_one(&self.pool)
@@ -42,12 +67,13 @@ impl Records {
 
     /// Every split among the anchored awards, but for those that a later one contains.
     pub async fn split_purchases(&self, tables: &Tables) -> anyhow::Result<Vec<Split>> {
-        self.catch_up().await?;
+        self.outline(Among::AllBut(None)).await?;
         let changes = tables.0.values().flatten().filter_map(|it| SplitRule::on(tables, it.from));
         let highest = changes.map(|rule| rule.threshold.amount).max();
         let mut db = govexe_store::plan_afresh(&self.pool).await?;
         let rows: Vec<Json<Award>> = sqlx::query_scalar(
             "SELECT award FROM awards WHERE (award #>> '{amount,amount}')::numeric <= ($1::jsonb #>> '{}')::numeric
+               AND serial NOT IN (TABLE uncounted)
              ORDER BY supplier, day, award",
         )
         .bind(Json(highest))

@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use govexe_core::{
     Digest, Field,
     attestation::Attestation,
-    record::{Annex, Fact, Record, Source},
+    record::{Fact, Private, Record, Source},
 };
-use govexe_tools::evidence::{Confirmation, Witness};
+use govexe_signer::{Confirmation, confirmations};
+use govexe_tools::evidence::Witness;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 pub const SOURCES: [&str; 6] = ["system", "pattern", "model", "person", "history", "today"];
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Notes {
-    /// The hash of each entry of the manifest.
+    /// The hash of each file that the manifest names. A document is known here by its own.
     pub exhibits: Vec<Digest>,
     /// How many facts came from each kind of source.
     pub sources: BTreeMap<String, u32>,
@@ -25,11 +26,11 @@ pub struct Notes {
 }
 
 /// Where one fact of a step came from.
-pub struct Provenance<'a> {
+pub struct Provenance {
     /// From 0.
     pub item: u32,
-    pub field: &'a Field,
-    pub fact: &'a Fact,
+    pub field: Field,
+    pub fact: Fact,
     pub is_public: bool,
     /// As first read, before any confirmation.
     pub source: Source,
@@ -45,26 +46,24 @@ impl Notes {
     }
 }
 
-impl<'a> Provenance<'a> {
-    pub fn of_each(
-        record: &'a Record,
-        annex: Option<&'a Annex>,
-        attestation: &Attestation,
-    ) -> Vec<Self> {
-        // Those of the last bundle, since a session may have drafted more than once.
-        let confirmations: Vec<Confirmation> =
-            disclosed(attestation, "confirmations").pop().unwrap_or_default();
-        let public = (0..).zip(&record.items).map(|it| (it, true));
-        let private = (0..).zip(annex.iter().flat_map(|it| &it.items)).map(|it| (it, false));
+impl Provenance {
+    /// The public facts first.
+    pub fn of_each(record: &Record, private: &Private, attestation: &Attestation) -> Vec<Self> {
+        let opened = private.open(record);
+        let confirmations = confirmations(&opened, attestation);
         let mut each = Vec::new();
-        for ((item, facts), is_public) in public.chain(private) {
+        for ((item, facts), public) in (0..).zip(opened.items).zip(&record.items) {
             for (field, fact) in facts {
-                let vouched = confirmations.iter().find(|it| (it.item, &it.field) == (item, field));
+                let is_it = |it: &&Confirmation| (it.item, &it.field) == (item, &field);
+                let vouched = confirmations.iter().find(is_it);
                 let source = vouched.map_or(&fact.source, |it| &it.read).clone();
                 let confirmed_by = vouched.map(|it| it.by.clone());
+                let is_public =
+                    public.get(&field).is_some_and(|it| it.value.value_type().is_some());
                 each.push(Self { item, field, fact, is_public, source, confirmed_by });
             }
         }
+        each.sort_by_key(|it| !it.is_public);
         each
     }
 

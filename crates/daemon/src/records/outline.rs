@@ -1,92 +1,211 @@
-//! Keeps each project's outline, tallies and balances level with its records.
+//! Keeps all that is worked out for each project as recent as its records.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Duration,
+};
 
 use futures::{StreamExt, stream};
 use govexe_core::{
-    Currency, Date, ProjectId, TxHash,
-    accounts::{AnchoredItem, Totals},
-    record::Effect,
-    text::fold,
+    Amount, Currency, Date, Field, Kind, ProjectId, Stage, Status, TxHash,
+    accounts::{AMENDED, AccountHistory, AnchoredItem, CONTRACTED, Holder, Posted, Span},
+    record::ByName,
+    text::{fold, printable},
 };
 use serde::Serialize;
 use sqlx::types::{Json, Text};
 
-use super::{Anchored, Records};
+use super::{Anchored, Records, awards, claims, is_about_the_data};
 use crate::Services;
 
 /// The `until` of a balance that still stands.
 pub(super) const OPEN_ENDED: i64 = i32::MAX as i64;
 /// A question does what is left, so this only keeps that short.
-const EVERY: Duration = Duration::from_secs(30);
+const EVERY: Duration = Duration::from_secs(10);
 const AT_ONCE: usize = 4;
 
+/// The projects to bring up to date.
+#[derive(Clone, Copy)]
+pub(super) enum Among<'a> {
+    Only(&'a ProjectId),
+    AllBut(Option<&'a ProjectId>),
+}
+
+/// What `write_outline` takes.
 #[derive(Serialize)]
-struct Balance {
+struct Outline {
+    through: Option<TxHash>,
+    kind: Option<Kind>,
+    stage: Option<Stage>,
+    status: Option<Status>,
+    title: String,
+    folded: String,
+    inherited: Vec<TxHash>,
+    left_out: Vec<String>,
+    tallies: BTreeMap<String, Vec<i32>>,
+    accounts: Vec<AccountRow>,
+    balances: Vec<BalanceRow>,
+    claims: Vec<claims::Row>,
+    awards: Vec<awards::Row>,
+    budget_shares: BTreeMap<TxHash, i32>,
+    voids: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct AccountRow {
+    position: usize,
     contract: String,
+    budget_line: Option<String>,
     currency: Currency,
     since: i64,
-    until: i64,
+    contracted: Amount,
+    amended: Amount,
     amended_by: Vec<TxHash>,
-    #[serde(flatten)]
-    totals: Totals,
+}
+
+#[derive(Serialize)]
+struct BalanceRow {
+    position: usize,
+    name: Field,
+    since: i64,
+    until: i64,
+    currency: Currency,
+    amount: Amount,
 }
 
 pub(crate) async fn in_the_background(services: Arc<Services>) {
     loop {
-        tokio::time::sleep(EVERY).await;
-        if let Err(error) = services.records.outline(None).await {
+        if let Err(error) = services.records.outline(Among::AllBut(None)).await {
             tracing::warn!("the projects' outlines are behind: {error:#}");
         }
+        tokio::time::sleep(EVERY).await;
     }
 }
 
 impl Records {
-    /// Outlines one project, or all, as far as their records have changed. One that fails holds up
-    /// no other.
-    pub(super) async fn outline(&self, only: Option<&ProjectId>) -> anyhow::Result<()> {
+    /// Outlines the projects whose records have changed.
+    pub(super) async fn outline(&self, among: Among<'_>) -> anyhow::Result<()> {
         self.catch_up().await?;
-        let behind: Vec<(Text<ProjectId>, i64)> = sqlx::query_as(
-            "SELECT project, changes FROM outlines
-             WHERE changes <> outlined AND project = coalesce($1, project)",
-        )
-        .bind(only.map(ProjectId::as_str))
-        .fetch_all(&self.pool)
-        .await?;
+        if self.behind(among).await?.is_empty() {
+            return Ok(());
+        }
+        // Those who wait here find the work done.
+        let _alone = match among {
+            Among::Only(_) => None,
+            Among::AllBut(_) => Some(self.outlining.lock().await),
+        };
+        let behind = self.behind(among).await?;
         let each = stream::iter(behind).map(|(Text(id), changes)| self.rewrite(id, changes));
         each.buffer_unordered(AT_ONCE).collect::<Vec<_>>().await.into_iter().collect()
     }
 
+    async fn behind(&self, among: Among<'_>) -> sqlx::Result<Vec<(Text<ProjectId>, i64)>> {
+        let (only, except) = match among {
+            Among::Only(project) => (Some(project), None),
+            Among::AllBut(project) => (None, project),
+        };
+        sqlx::query_as(
+            "SELECT project, changes FROM outlines
+             WHERE changes <> outlined AND project = coalesce($1, project)
+               AND project IS DISTINCT FROM $2",
+        )
+        .bind(only.map(ProjectId::as_str))
+        .bind(except.map(ProjectId::as_str))
+        .fetch_all(&self.pool)
+        .await
+    }
+
+    /// A project whose records the database cannot take is outlined as if none could be read, so
+    /// that every total names it and no other project waits for it.
     async fn rewrite(&self, project: ProjectId, changes: i64) -> anyhow::Result<()> {
         let anchored = self.of(&project).await?;
-        let Anchored { steps, history } = &anchored;
-        let balances = history.balances()?.into_iter().map(|it| Balance {
-            since: it.since.day_number(),
-            until: it.until.map_or(OPEN_ENDED, Date::day_number),
-            amended_by: match it.until {
-                Some(_) => Vec::new(),
-                None => anchored.changes_of_scope(&it.contract),
-            },
-            contract: it.contract,
-            currency: it.currency,
-            totals: it.totals,
-        });
-        let own = || steps.iter().rev().filter(|step| step.state.id == project);
-        let title = own().find_map(|step| super::title_of(&step.items())).unwrap_or_default();
-        let inherited = steps.iter().filter(|step| step.state.id != project);
-        sqlx::query("SELECT write_outline($1, $2, $3, $4, $5, $6, $7, $8, $9)")
-            .bind(project.as_str())
-            .bind(changes)
-            .bind(own().next().map(|last| Text(last.tx)))
-            .bind(own().next().map(|last| Json(&last.state)))
-            .bind(&title)
-            .bind(fold(&title))
-            .bind(Vec::from_iter(inherited.map(|step| step.tx.to_string())))
-            .bind(Json(anchored.tallies()))
-            .bind(Json(balances.collect::<Vec<_>>()))
-            .execute(&self.pool)
-            .await?;
+        match self.write(&project, changes, Outline::of(&project, &anchored)?).await {
+            Err(error) if is_about_the_data(&error) => {
+                tracing::error!(%project, "its records do not fit in the database");
+                let bare = Outline::of(&project, &anchored.without_records())?;
+                Ok(self.write(&project, changes, bare).await?)
+            }
+            written => Ok(written?),
+        }
+    }
+
+    async fn write(&self, project: &ProjectId, changes: i64, outline: Outline) -> sqlx::Result<()> {
+        let write = sqlx::query("SELECT write_outline($1, $2, $3)");
+        write.bind(project.as_str()).bind(changes).bind(Json(outline)).execute(&self.pool).await?;
         Ok(())
+    }
+}
+
+impl Outline {
+    fn of(project: &ProjectId, anchored: &Anchored) -> serde_json::Result<Self> {
+        let (history, steps) = (anchored.opened(), &anchored.steps);
+        let posted = history.post();
+        let own = || steps.iter().rev().filter(|step| step.state.id == *project);
+        let last = own().next();
+        let title = own().find_map(|step| super::title_of(&step.items())).unwrap_or_default();
+        let (mut accounts, mut balances) = (Vec::new(), Vec::new());
+        for (position, account) in history.spans(&posted).into_iter().enumerate() {
+            accounts.push(AccountRow::of(position, &account, anchored, &posted));
+            let currency = account.currency;
+            balances
+                .extend(account.spans.into_iter().map(|it| BalanceRow::of(position, currency, it)));
+        }
+        let (awards, budget_shares) = awards::of(project, &history, &posted);
+        Ok(Self {
+            through: last.map(|step| step.tx),
+            kind: last.map(|step| step.state.kind.clone()),
+            stage: last.map(|step| step.state.stage),
+            status: last.map(|step| step.state.status),
+            folded: fold(&title),
+            title,
+            inherited: steps.iter().filter(|it| it.state.id != *project).map(|it| it.tx).collect(),
+            left_out: posted
+                .left_out
+                .iter()
+                .map(serde_json::to_string)
+                .collect::<Result<_, _>>()?,
+            tallies: anchored.tallies(),
+            claims: claims::rows(&history, &posted)?,
+            voids: history.voided().iter().map(ProjectId::serial).collect(),
+            accounts,
+            balances,
+            awards,
+            budget_shares,
+        })
+    }
+}
+
+impl AccountRow {
+    fn of(position: usize, account: &AccountHistory, anchored: &Anchored, posted: &Posted) -> Self {
+        let (contract, budget_line) = match &account.of {
+            Holder::Contract(number) => (number.as_str(), None),
+            Holder::BudgetLine(line) => ("", Some(printable(line))),
+        };
+        let totals = posted.accounts.contracts.get(contract).map(|it| &it.totals);
+        let [contracted, amended] =
+            [CONTRACTED, AMENDED].map(|name| totals.map_or(Amount::ZERO, |it| it[name]));
+        Self {
+            position,
+            contract: printable(contract),
+            budget_line,
+            currency: account.currency,
+            since: account.since.day_number(),
+            contracted,
+            amended,
+            amended_by: anchored.changes_of_scope(contract),
+        }
+    }
+}
+
+impl BalanceRow {
+    fn of(
+        position: usize,
+        currency: Currency,
+        Span { balance, amount, since, until }: Span,
+    ) -> Self {
+        let (since, until) = (since.day_number(), until.map_or(OPEN_ENDED, Date::day_number));
+        Self { position, name: balance, since, until, currency, amount }
     }
 }
 
@@ -94,8 +213,9 @@ impl Anchored {
     /// The steps that amended a contract, and the corrections of those.
     fn changes_of_scope(&self, contract: &str) -> Vec<TxHash> {
         let amends = |item: &&AnchoredItem| {
-            (item.effect == Effect::Amendment || item.facts.contains_key("amended"))
-                && item.facts.get("contract").and_then(|it| it.value.as_text()) == Some(contract)
+            let mut scope = item.posting.moves.iter().filter(|it| it.balance.as_str() == AMENDED);
+            item.facts.text("contract") == Some(contract)
+                && scope.any(|it| it.by.terms().any(|(fact, _)| item.facts.contains_key(fact)))
         };
         let own: BTreeSet<_> =
             self.history.items().iter().filter(amends).map(|it| it.at.tx).collect();

@@ -125,13 +125,13 @@ impl Records {
     async fn open(&self, places: &[Place<'_>]) -> anyhow::Result<Vec<Placed>> {
         let rows = sqlx::query(
             // The offsets keep each lookup by key, in a plan made while the tables were small too.
-            "SELECT tx, state::text, (extract(epoch FROM time) * 1000)::bigint, record, annex, notes, place
+            "SELECT tx, state::text, (extract(epoch FROM time) * 1000)::bigint, record, annex, secrets, notes, place
              FROM unnest($1::text[], $2::integer[]) WITH ORDINALITY AS wanted (id, number, place),
                   LATERAL (SELECT coalesce(inherited[number], (
                                SELECT tx FROM records
                                WHERE (project, position) = (id, number - cardinality(inherited))
                            )) AS tx FROM outlines WHERE project = id OFFSET 0) AS found,
-                  LATERAL (SELECT project, position, record, annex, notes FROM records
+                  LATERAL (SELECT project, position, record, annex, secrets, notes FROM records
                            WHERE tx = found.tx OFFSET 0) AS step,
                   LATERAL (SELECT state FROM outputs
                            WHERE (token, position) = (step.project, step.position) OFFSET 0) AS made,

@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{Currency, Date, ProjectId, TxHash, accounts::Totals, text::fold};
-use govexe_tools::audit::{Balance, ListProjects, Listed, MAX_ROWS, Page, Summary};
+use govexe_core::{
+    Currency, Date, ProjectId, TxHash,
+    accounts::{LeftOut, Totals},
+    text::fold,
+};
+use govexe_tools::audit::{Balance, ListProjects, Listed, MAX_ROWS, Omission, Page, Summary};
 use serde::de::DeserializeOwned;
 use sqlx::{
     Postgres,
@@ -12,7 +16,10 @@ use sqlx::{
     types::{Json, Text},
 };
 
-use super::{Records, Scope, Tally, outline::OPEN_ENDED};
+use super::{
+    Records, Scope, Tally,
+    outline::{Among, OPEN_ENDED},
+};
 
 /// Which contracts are wanted, and as of when.
 #[derive(Clone, Copy)]
@@ -27,7 +34,7 @@ pub struct Contracts<'a> {
 pub struct Contract {
     #[serde(flatten)]
     pub balance: Balance,
-    /// The steps that changed its scope, and the corrections of those. Empty as of an earlier day.
+    /// The steps that changed its scope, and the corrections of those.
     pub amended_by: Vec<TxHash>,
 }
 
@@ -47,8 +54,15 @@ macro_rules! in_scope {
 }
 pub(super) use in_scope;
 
+/// The same for money, which leaves out the works that were entered by mistake.
+macro_rules! counted {
+    () => {
+        concat!(in_scope!(), " AND serial NOT IN (SELECT voided FROM voidings)")
+    };
+}
+
 impl Records {
-    /// The sums by currency, and a page of the contracts.
+    /// The sums by currency, and a page of the accounts.
     pub async fn balances(
         &self,
         wanted: Contracts<'_>,
@@ -56,27 +70,35 @@ impl Records {
     ) -> anyhow::Result<(BTreeMap<Currency, Totals>, Page<Contract>)> {
         let query = sqlx::query_scalar(concat!(
             "WITH found AS NOT MATERIALIZED (
-                 SELECT * FROM balances WHERE since <= $2 AND until > $2
-                 AND ($3::bigint IS NULL
-                      OR amended <> 0 AND contracted > 0 AND abs(amended) * 100 > contracted * $3)
-                 AND ",
-            in_scope!(),
-            "), sums AS (
-                 SELECT currency, count(*), sum(contracted) AS contracted, sum(amended) AS amended,
-                        sum(redetermined) AS redetermined, sum(certified) AS certified,
-                        sum(paid) AS paid, sum(owed) AS owed, sum(retained) AS retained,
-                        sum(advance_outstanding) AS advance_outstanding, sum(deducted) AS deducted
-                 FROM found GROUP BY currency
-             ), page AS (SELECT * FROM found ORDER BY serial, contract OFFSET $4 LIMIT $5)
+                 SELECT * FROM accounts WHERE since <= $2
+                   AND ($3::bigint IS NULL
+                        OR amended <> 0 AND contracted > 0 AND abs(amended) * 100 > contracted * $3)
+                   AND ",
+            counted!(),
+            "
+             ), sums AS (
+                 SELECT currency, name, sum(amount)::text FROM balances
+                 WHERE $3 IS NULL AND since <= $2 AND until > $2 AND ",
+            counted!(),
+            "
+                 GROUP BY currency, name
+             ), currencies AS (SELECT currency, count(*) FROM found GROUP BY currency
+             ), page AS (SELECT * FROM found ORDER BY serial, position OFFSET $4 LIMIT $5)
              SELECT jsonb_build_object(
-                 'totals', coalesce(jsonb_object_agg(currency, as_strings(sums)), '{}'),
+                 'totals', coalesce(jsonb_object_agg(currency, (
+                     SELECT coalesce(jsonb_object_agg(name, sum), '{}') FROM sums
+                     WHERE sums.currency = currencies.currency)), '{}'),
                  'total', coalesce(sum(count), 0),
                  'rows', (SELECT coalesce(jsonb_agg(jsonb_build_object(
-                              'project', project, 'contract', contract, 'currency', currency,
-                              'totals', as_strings(page), 'through', through, 'amended_by', amended_by)
-                              ORDER BY serial, contract), '[]')
-                          FROM page JOIN outlines USING (serial)))
-             FROM sums"
+                              'project', project, 'contract', contract, 'budget_line', budget_line,
+                              'currency', currency, 'through', through, 'amended_by', amended_by,
+                              'totals', (SELECT coalesce(jsonb_object_agg(name, amount::text), '{}')
+                                         FROM balances
+                                         WHERE (serial, position) = (page.serial, page.position)
+                                           AND since <= $2 AND until > $2))
+                              ORDER BY serial, position), '[]')
+                          FROM page JOIN outlines USING (serial) WHERE through IS NOT NULL))
+             FROM currencies"
         ));
         let query = query
             .bind(wanted.project.map(Text))
@@ -88,6 +110,36 @@ impl Records {
         let scope = Scope { project: wanted.project, step: None };
         let [unattested] = self.counts(scope, [Tally::Unattested]).await?;
         Ok((totals, Page { rows, total, unattested }))
+    }
+
+    /// The first steps that the sums do without, and how many there are.
+    pub async fn left_out(
+        &self,
+        project: Option<&ProjectId>,
+    ) -> anyhow::Result<(Vec<Omission>, u32)> {
+        let query = sqlx::query_scalar(concat!(
+            "WITH found AS (SELECT serial, project, step, ordinality
+                            FROM outlines, unnest(left_out) WITH ORDINALITY AS step
+                            WHERE left_out <> '{}' AND ", counted!(), ")
+             SELECT jsonb_build_array((SELECT count(*) FROM found), ARRAY(
+                 SELECT jsonb_build_array(project, step) FROM found ORDER BY serial, ordinality LIMIT $2))"
+        ));
+        let query = query.bind(project.map(Text)).bind(MAX_ROWS as i64);
+        let (total, rows): (u32, Vec<(ProjectId, String)>) = self.outlined(project, query).await?;
+        let omission = |(project, step): (ProjectId, String)| {
+            let LeftOut { step, tx, cause } = serde_json::from_str(&step)?;
+            anyhow::Ok(Omission { project, step, tx, cause })
+        };
+        Ok((rows.into_iter().map(omission).collect::<Result<_, _>>()?, total))
+    }
+
+    /// The project whose step took this one out of the totals.
+    pub async fn voided_by(&self, project: &ProjectId) -> anyhow::Result<Option<ProjectId>> {
+        let query = sqlx::query_scalar(
+            "SELECT coalesce(to_jsonb((SELECT project FROM voidings JOIN outlines USING (serial)
+                                       WHERE voided = $1 ORDER BY serial LIMIT 1)), 'null')",
+        );
+        self.outlined(None, query.bind(project.serial().cast_signed())).await
     }
 
     /// In the order of their serials.
@@ -127,7 +179,7 @@ impl Records {
         project: Option<&ProjectId>,
         query: QueryScalar<'_, Postgres, Json<T>, PgArguments>,
     ) -> anyhow::Result<T> {
-        self.outline(project).await?;
+        self.outline(project.map_or(Among::AllBut(None), Among::Only)).await?;
         let mut db = govexe_store::plan_afresh(&self.pool).await?;
         let Json(answer) = query.fetch_one(&mut *db).await?;
         db.commit().await?;

@@ -1,52 +1,39 @@
-//! Finding projects by their names and numbers, and invoices wherever they were paid.
+//! Finding projects by their names and numbers.
 
 use govexe_core::{
-    EvidenceHash, ProjectId, ProjectState, SessionId,
-    accounts::serial_key,
-    record::{ByName, Facts},
+    ProjectId, ProjectState,
+    record::{ByName, CORRECTED, Facts},
     text::fold,
 };
-use govexe_tools::audit::{FindInvoice, Found, MAX_ROWS, Summary};
+use govexe_tools::audit::{Found, MAX_ROWS, Summary};
 use serde::Serialize;
 use sqlx::types::{Json, Text};
 
 use super::Records;
 
-const WORDS: [&str; 3] = ["title", "corrected_title", "supplier"];
+const WORDS: [&str; 2] = ["title", "supplier"];
 const CODES: [&str; 5] = ["file_number", "tender", "contract", "supplier_tax_id", "act_number"];
 /// A shorter piece of a number would match half of all projects.
 const SHORTEST_CODE: usize = 4;
+/// How many bytes of a text are searched. An index cannot hold a much longer one.
+const LONGEST_KEY: usize = 600;
 
-#[derive(Serialize)]
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Key {
     nature: &'static str,
-    key: String,
-}
-
-#[derive(Serialize)]
-pub(super) struct PaidInvoice {
-    supplier: String,
-    invoice: String,
-    contract: String,
+    pub key: String,
 }
 
 pub(super) fn keys(facts: &Facts) -> Vec<Key> {
-    let text = |name: &&str| facts.text(name);
-    let titles = WORDS
-        .iter()
-        .filter_map(text)
-        .map(|it| Key { nature: "words", key: format!(" {} ", words(it).join(" ")) });
-    titles
-        .chain(CODES.iter().filter_map(text).map(|it| Key { nature: "code", key: code(it) }))
-        .collect()
-}
-
-pub(super) fn paid_invoice(facts: &Facts) -> Option<PaidInvoice> {
-    Some(PaidInvoice {
-        supplier: code(facts.text("supplier_tax_id")?),
-        invoice: serial_key(facts.text("invoice")?),
-        contract: facts.text("contract")?.to_owned(),
-    })
+    let texts = |names: &'static [&str]| {
+        let both = names
+            .iter()
+            .flat_map(|name| [facts.text(name), facts.text(&format!("{CORRECTED}{name}"))]);
+        both.flatten().map(|text| &text[..text.floor_char_boundary(LONGEST_KEY)])
+    };
+    let titles =
+        texts(&WORDS).map(|it| Key { nature: "words", key: format!(" {} ", words(it).join(" ")) });
+    titles.chain(texts(&CODES).map(|it| Key { nature: "code", key: code(it) })).collect()
 }
 
 /// Letters and digits alone, in lower case and without accents.
@@ -130,57 +117,5 @@ impl Records {
     /// None until its first step is on chain.
     pub async fn title(&self, project: &ProjectId) -> anyhow::Result<Option<String>> {
         Ok(self.find(project.as_str()).await?.projects.pop().map(|it| it.title))
-    }
-
-    /// Notes the invoices of a record that is about to go out for signature.
-    pub(crate) async fn note_drafted(
-        &self,
-        session: &SessionId,
-        evidence: EvidenceHash,
-        items: &[Facts],
-    ) -> sqlx::Result<()> {
-        let invoices: Vec<_> = items.iter().filter_map(paid_invoice).collect();
-        if invoices.is_empty() {
-            return Ok(());
-        }
-        let query = sqlx::query(
-            "INSERT INTO drafted_invoices SELECT supplier, invoice, contract, $2, $3
-             FROM jsonb_to_recordset($1) AS it (supplier text, invoice text, contract text)
-             ON CONFLICT DO NOTHING",
-        );
-        query
-            .bind(Json(invoices))
-            .bind(session.as_str())
-            .bind(Text(evidence))
-            .execute(&self.pool)
-            .await
-            .map(drop)
-    }
-
-    /// Another contract under which an invoice was paid, or is about to be. The same contract under an earlier id of
-    /// the project, before a handover, is no other.
-    pub async fn invoice_elsewhere(&self, query: &FindInvoice) -> anyhow::Result<Option<String>> {
-        self.catch_up().await?;
-        let paid: Vec<(Text<ProjectId>, String)> = sqlx::query_as(
-            "SELECT project, contract FROM paid_invoices WHERE supplier = $1 AND invoice = $2
-             UNION ALL
-             SELECT project, contract FROM drafted_invoices JOIN drafts USING (session)
-             WHERE supplier = $1 AND invoice = $2 AND progress IN ('open', 'submitted', 'on_chain')
-               AND transition ->> 'evidence' = evidence AND project <> $3",
-        )
-        .bind(code(&query.supplier_tax_id))
-        .bind(serial_key(&query.invoice))
-        .bind(query.project.as_str())
-        .fetch_all(&self.pool)
-        .await?;
-        if paid.is_empty() {
-            return Ok(None);
-        }
-        let own = self.of(&query.project).await?.steps;
-        let is_own = |project: &ProjectId| own.iter().any(|step| step.state.id == *project);
-        let other = paid
-            .iter()
-            .find(|(project, contract)| *contract != query.contract || !is_own(&project.0));
-        Ok(other.map(|(project, contract)| format!("{} / {contract}", project.0)))
     }
 }

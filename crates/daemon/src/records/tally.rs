@@ -17,8 +17,10 @@ pub enum Tally<'a> {
     Unattested,
     /// Steps with a check that was not green.
     Warned,
-    /// Steps that rest on a file.
+    /// Steps that rest on a file, under a salted hash or its own.
     Exhibit(Digest),
+    /// Those of them that give it a salted hash.
+    Salted(Digest),
     Facts,
     /// Facts from a kind of source.
     Source(&'a str),
@@ -58,6 +60,7 @@ impl Anchored {
             step.notes.sources.iter().for_each(|(name, facts)| count(Tally::Source(name), *facts));
             for hash in BTreeSet::from_iter(&step.notes.exhibits) {
                 count(Tally::Exhibit(*hash), 1);
+                count(Tally::Salted(*hash), (step.private.salted(*hash) != *hash).into());
             }
             let bids = match step.notes.bidders {
                 Some((1, _)) => Tally::SingleBid,
@@ -92,6 +95,7 @@ impl fmt::Display for Tally<'_> {
             Self::Unattested => f.write_str("unattested"),
             Self::Warned => f.write_str("warned"),
             Self::Exhibit(hash) => write!(f, "exhibit {hash}"),
+            Self::Salted(hash) => write!(f, "salted {hash}"),
             Self::Facts => f.write_str("facts"),
             Self::Source(name) => write!(f, "source {name}"),
             Self::Notable => f.write_str("notable"),

@@ -7,6 +7,9 @@ WITH withdrawn AS (
     DELETE FROM turns
 ), reserved AS (
     DELETE FROM reservations
+), unclaimed AS (
+    DELETE FROM drafted_claims
+    WHERE session NOT IN (SELECT session FROM drafts WHERE progress IN ('submitted', 'on_chain'))
 ), told AS (
     DELETE FROM notices
 ), awaited AS (

@@ -21,10 +21,8 @@ pub(crate) struct Tools(pub Arc<Services>);
 
 #[async_trait]
 impl Host for Tools {
-    /// After an upgrade, work goes on with an approved agent until the committee approves this one.
     fn component(&self) -> Digest {
-        let book = self.0.index.book().ok().filter(|it| !it.components.contains(&self.0.component));
-        book.and_then(|book| book.components.first().copied()).unwrap_or(self.0.component)
+        self.0.component
     }
 
     fn tool(&self, name: &str) -> Option<ToolSpec> {
@@ -60,10 +58,13 @@ impl Host for Tools {
     }
 
     async fn ended(&self, session: &SessionInfo, end: End) -> anyhow::Result<()> {
-        let Services { desk, outbox, .. } = &*self.0;
+        let Services { desk, outbox, records, .. } = &*self.0;
         desk.release(&session.id).await?;
         outbox.stop_waiting(&session.id).await?;
-        if end != End::Finished {
+        if session.project.is_some() {
+            records.drop_claims(&session.id).await?;
+        }
+        if !matches!(end, End::Finished | End::Superseded) {
             tracing::warn!(session = %session.id, %end, "an agent session was halted");
             handoff::halted(&self.0, session, end).await?;
         }

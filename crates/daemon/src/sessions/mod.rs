@@ -7,3 +7,4 @@ pub(crate) mod outage;
 mod redo;
 pub(crate) mod relay;
 pub(crate) mod reminders;
+pub(crate) mod upgrade;

@@ -18,14 +18,18 @@ const REASON: &str = "el comité retiró el agente que lo preparó, y se prepara
      the committee withdrew the agent that made it, and it is being made again";
 
 pub(crate) async fn drafts_of_withdrawn_agents(services: &Services) -> anyhow::Result<()> {
-    let approved: Vec<_> =
-        services.index.book()?.components.iter().map(Digest::to_string).collect();
-    let sessions: Vec<Text<SessionId>> = sqlx::query_scalar(
-        "SELECT session FROM drafts JOIN journal USING (session)
+    let book = services.index.book()?;
+    if !book.components.contains(&services.component) {
+        return Ok(());
+    }
+    let approved = Vec::from_iter(book.components.iter().map(Digest::to_string));
+    let sessions: Vec<(Text<SessionId>, Text<SessionId>)> = sqlx::query_as(
+        "SELECT drafts.session, journal.session
+         FROM drafts JOIN journal ON journal.session = coalesce(sealed_in, drafts.session)
          WHERE progress = 'open' AND witnesses = '[]' AND position = 0
-           AND cardinality($1::text[]) > 0 AND entry::jsonb ->> 'previous' <> ALL ($1)
+           AND entry::jsonb ->> 'previous' <> ALL ($1)
          UNION ALL -- Withdrawn here by a replica that died before it began the successor.
-         SELECT session FROM drafts
+         SELECT session, coalesce(sealed_in, session) FROM drafts
          WHERE progress = 'withdrawn' AND ending = $2 AND NOT EXISTS (
              SELECT FROM sessions WHERE id = left(encode(sha256(session::bytea), 'hex'), 32))",
     )
@@ -33,8 +37,8 @@ pub(crate) async fn drafts_of_withdrawn_agents(services: &Services) -> anyhow::R
     .bind(Json(Notice::Refused { by: BY.into(), reason: REASON.into() }))
     .fetch_all(&services.pool)
     .await?;
-    for Text(old) in sessions {
-        let Some(recorded) = journal::read(&services.pool, &old).await? else { continue };
+    for (Text(old), Text(sealed_in)) in sessions {
+        let Some(recorded) = journal::read(&services.pool, &sealed_in).await? else { continue };
         match services.desk.refuse(&old, BY, REASON).await {
             Err(DeskError::NoDraft | DeskError::AlreadySubmitted) => continue,
             outcome => outcome?,

@@ -20,7 +20,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::redo;
+use super::{redo, upgrade};
 use crate::Services;
 
 /// The most sessions that are being given notices, or timers.
@@ -103,7 +103,7 @@ pub(crate) async fn resume_sessions(services: Arc<Services>) {
 
 /// For the leader.
 pub(crate) async fn timers(services: Arc<Services>) {
-    let mut approved = BTreeSet::new();
+    let mut approved = None;
     loop {
         if let Err(error) = sweep(&services, &mut approved).await {
             tracing::warn!("timers are delayed: {error:#}");
@@ -112,8 +112,8 @@ pub(crate) async fn timers(services: Arc<Services>) {
     }
 }
 
-/// `approved` holds the agents that were approved at the last sweep.
-async fn sweep(services: &Services, approved: &mut BTreeSet<Digest>) -> anyhow::Result<()> {
+/// `approved` holds the agents that were approved when those were last dealt with.
+async fn sweep(services: &Services, approved: &mut Option<BTreeSet<Digest>>) -> anyhow::Result<()> {
     wait_until_level(services).await?;
     let ring = |(session, call): (SessionId, i32)| async move {
         signal(services, &session, format!("timer {call}"), &Signal::Timer, None).await?;
@@ -122,9 +122,10 @@ async fn sweep(services: &Services, approved: &mut BTreeSet<Digest>) -> anyhow::
     let due = stream::iter(services.outbox.due().await?);
     let rung: Vec<_> = due.map(ring).buffer_unordered(AT_ONCE).collect().await;
     let book = services.index.book()?;
-    if book.components != *approved {
+    if Some(&book.components) != approved.as_ref() {
+        upgrade::take_over(services).await?;
         redo::drafts_of_withdrawn_agents(services).await?;
-        approved.clone_from(&book.components);
+        *approved = Some(book.components.clone());
     }
     rung.into_iter().collect()
 }

@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use govexe_config::Deadlines;
 use govexe_core::{
-    Amount, Date, Money, ProjectId, ProjectState, SessionId, Status, accounts::History,
+    Amount, Date, Money, ProjectId, ProjectState, SessionId, Status,
+    accounts::{History, OWED},
     record::ByName,
 };
 use govexe_tools::chat::{Due, Reminder, Signal};
@@ -45,7 +46,7 @@ async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()
 }
 
 async fn send(services: &Services, project: &ProjectId, today: Date) -> anyhow::Result<()> {
-    let Anchored { steps, history } = services.records.of(project).await?;
+    let Anchored { steps, history, .. } = services.records.of(project).await?;
     let is_live = |it: &&ProjectState| matches!(it.status, Status::Active | Status::Suspended);
     let Some(state) = steps.last().map(|step| &step.state).filter(is_live) else { return Ok(()) };
     let rules = services.rules.version(state.version).await?;
@@ -68,14 +69,14 @@ fn due(
     today: Date,
 ) -> Vec<(String, Due)> {
     let mut due = Vec::new();
-    for (contract, account) in history.accounts(None).unwrap_or_default().0 {
+    for (contract, account) in history.post().accounts.contracts {
         for (&number, certificate) in
-            account.certificates.iter().filter(|(_, it)| it.balance > Amount::ZERO)
+            account.certificates.iter().filter(|(_, it)| it.totals[OWED] > Amount::ZERO)
         {
             let deadline =
                 certificate.date.map(|date| date.plus_days(deadlines.payment_days.into()));
             if let Some(deadline) = deadline.filter(|deadline| *deadline < today) {
-                let owed = Money { amount: certificate.balance, currency: account.currency };
+                let owed = Money { amount: certificate.totals[OWED], currency: account.currency };
                 let about =
                     Due::Certificate { contract: contract.clone(), number, owed, due: deadline };
                 due.push((format!("certificate {contract} {number}"), about));

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use govexe_core::{
     ProjectId,
-    record::{ByName, Effect},
-    rules::HANDOVER,
+    accounts::{AnchoredItem, Mark},
+    claims::Rival,
+    record::{ByName, Value},
 };
 use govexe_tools::audit::{
-    Books, FindInvoice, FindItems, FindProjects, Found, FoundItem, MAX_ROWS, ReadBooks,
+    Books, FindItems, FindProjects, FindRivals, Found, MAX_ROWS, ReadAccounts,
 };
 
 use super::Call;
@@ -21,31 +22,32 @@ pub async fn projects(call: &mut Call<'_>, input: FindProjects) -> anyhow::Resul
     call.services.records.find(&input.text).await
 }
 
-pub async fn books(call: &mut Call<'_>, input: ReadBooks) -> anyhow::Result<Books> {
-    let records = &call.services.records;
-    let Anchored { steps, history } = &*whole(call, &input.project).await?;
-    let mut books = Books::of(history, &input)?;
-    books.unattested =
-        steps.iter().filter(|step| step.record.is_none()).map(|step| step.tx).collect();
-    if let Some(handover) = steps.last().filter(|step| step.state.kind.as_str() == HANDOVER) {
-        books.continued_by = records.successor(handover.tx).await?;
+pub async fn accounts(call: &mut Call<'_>, input: ReadAccounts) -> anyhow::Result<Books> {
+    let anchored = whole(call, Some(&input.project)).await?;
+    let mut books = Books::of(&anchored.history, &input);
+    // Only what a check can use is opened, since a journal that holds a fact goes when that is erased.
+    for fact in books.awards.values().flat_map(|award| award.facts.values()) {
+        let mut value = fact.value.clone();
+        anchored.secrets.open_value(&mut value);
+        if let (Value::Sealed(hash), Some(_)) = (&fact.value, value.value_type()) {
+            books.opened.insert(*hash, value);
+        }
     }
     Ok(books)
 }
 
-pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<FoundItem>> {
-    let Anchored { steps, history } = &*whole(call, &input.project).await?;
-    let found = history.items().iter().filter_map(|item| {
-        let (step, _) = (1..).zip(steps).find(|(_, step)| step.tx == item.at.tx)?;
-        let fits = item.effect != Effect::Correction
-            && input.step.is_none_or(|wanted| wanted == step)
-            && (input.step.is_some() || item.effect == Effect::Certificate)
+pub async fn items(call: &mut Call<'_>, input: FindItems) -> anyhow::Result<Vec<AnchoredItem>> {
+    let history = whole(call, Some(&input.project)).await?.opened();
+    let fits = |item: &&AnchoredItem| {
+        !item.posting.is(Mark::Correction)
+            && input
+                .step
+                .map_or(item.posting.is(Mark::Certificate) && !item.cancelled, |it| it == item.step)
             && input.item.is_none_or(|wanted| wanted == item.at.item)
             && input.contract.as_deref().is_none_or(|it| item.facts.text("contract") == Some(it))
-            && input.certificate.is_none_or(|it| item.facts.number("certificate") == Some(it));
-        fits.then(|| FoundItem { step, item: item.clone() })
-    });
-    Ok(found.take(MAX_ROWS).collect())
+            && input.certificate.is_none_or(|it| item.facts.number("certificate") == Some(it))
+    };
+    Ok(history.items().iter().filter(fits).take(MAX_ROWS).cloned().collect())
 }
 
 /// Any of the queries that chat shares with the HTTP API, as the session's official.
@@ -54,13 +56,18 @@ pub async fn ask<Q: Query>(call: &mut Call<'_>, query: Q) -> anyhow::Result<Q::O
     query.answer(&Inquiry { services: call.services, official }).await
 }
 
-pub async fn invoice(call: &mut Call<'_>, input: FindInvoice) -> anyhow::Result<Option<String>> {
-    call.services.records.invoice_elsewhere(&input).await
+pub async fn rivals(call: &mut Call<'_>, input: FindRivals) -> anyhow::Result<Vec<Vec<Rival>>> {
+    let own = whole(call, input.project.as_ref()).await?;
+    Ok(call.services.records.rivals(&call.session.id, &input, &own).await?.of_each)
 }
 
 /// A project's steps, unless a rollback has taken some away for the moment.
-async fn whole(call: &Call<'_>, project: &ProjectId) -> anyhow::Result<Arc<Anchored>> {
-    let anchored = call.services.records.read_by(&call.session.id, project).await?;
+pub(super) async fn whole(
+    call: &Call<'_>,
+    project: Option<&ProjectId>,
+) -> anyhow::Result<Arc<Anchored>> {
+    let Some(project) = project else { return Ok(Arc::default()) };
+    let anchored = call.services.records.recent(project).await?;
     let steps: Vec<_> = anchored.steps.iter().map(|step| step.tx).collect();
     call.services.desk.ensure_whole(project, &steps).await?;
     Ok(anchored)

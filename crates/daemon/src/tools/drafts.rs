@@ -13,7 +13,7 @@ use govexe_tools::drafts::{
 };
 use serde_json::json;
 
-use super::Call;
+use super::{Call, audit};
 use crate::{
     Services,
     gate::{self, Gate},
@@ -61,6 +61,9 @@ pub async fn compose(call: &mut Call<'_>, input: Compose) -> anyhow::Result<Comp
     if !objections.is_empty() {
         return Ok(Composed::Denied(call.deny(objections)));
     }
+    if !holds_claims(call, &input).await? {
+        return Ok(Composed::Stale);
+    }
     match desk.compose(&call.session.id, input.transition, input.places).await {
         Ok(draft) => {
             call.disclosed = Some(json!({ "tx": draft.tx }));
@@ -70,6 +73,25 @@ pub async fn compose(call: &mut Call<'_>, input: Compose) -> anyhow::Result<Comp
             Ok(Composed::Stale)
         }
         Err(error) => Err(error.into()),
+    }
+}
+
+/// Holds the draft's claims, unless their rivals are no longer those that the agent checked. Those
+/// within one project need no holding, since a project has one draft at a time.
+async fn holds_claims(call: &Call<'_>, input: &Compose) -> anyhow::Result<bool> {
+    let (records, session, query) = (&call.services.records, &call.session.id, &input.claims);
+    if query.claims.iter().all(|claim| !claim.paper.crosses_works()) {
+        return Ok(true);
+    }
+    loop {
+        let own = audit::whole(call, query.project.as_ref()).await?;
+        let rivals = records.rivals(session, query, &own).await?;
+        if rivals.of_each != input.rivals {
+            return Ok(false);
+        }
+        if records.hold(session, &input.project, query, &rivals).await? {
+            return Ok(true);
+        }
     }
 }
 

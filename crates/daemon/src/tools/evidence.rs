@@ -1,40 +1,43 @@
-//! `evidence.bundle` and `attestation.seal`. All that they hash is in the store when they return.
+//! `evidence.*` and `attestation.seal`. All that they hash is in the store when they return.
 
 use anyhow::Context;
 use govexe_core::{
     AttestationHash, Digest, EvidenceHash, ProjectId, Salt, SessionId,
     attestation::{Attestation, Pin},
     canonical_json,
-    evidence::{Entry, Manifest, Metadata, Nature},
-    record::Annex,
+    evidence::{Entry, Manifest, Nature},
 };
 use govexe_harness::journal;
-use govexe_tools::evidence::{Bundle, Seal};
+use govexe_tools::evidence::{Bundle, Draw, Drawn, Screen, Seal, Sighted};
 use serde_json::json;
 use sqlx::{PgPool, types::Text};
 
 use super::Call;
 use crate::Services;
 
+pub async fn draw(call: &mut Call<'_>, input: Draw) -> anyhow::Result<Drawn> {
+    let parties = call.services.records.parties(&input.parties_of).await?;
+    Ok(Drawn { seed: Salt::new(rand::random()), parties })
+}
+
+/// By the patterns in force, since what is known to be personal should protect every project.
+pub async fn screen(call: &mut Call<'_>, input: Screen) -> anyhow::Result<Vec<Sighted>> {
+    let current = call.services.rules.current().await?;
+    let found = current.redactor()?.personal(&input.text);
+    Ok(found.map(|(kind, words)| Sighted { kind: kind.clone(), words: words.to_owned() }).collect())
+}
+
 pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<EvidenceHash> {
     anyhow::ensure!(input.record.project == input.project, "the record is of another project");
-    let salt = || Salt::new(rand::random());
-    let annex = Annex { salt: salt(), items: input.private, justification: input.justification };
-    let items = input.record.whole_items(Some(&annex));
-    let (record, annex) = (canonical_json(&input.record)?, canonical_json(&annex)?);
-    let entry = |nature: Nature, file: &[u8]| Entry {
-        label: nature.to_string(),
-        hash: Digest::of(file),
-        metadata: Metadata { nature },
-    };
-    let entries =
-        [vec![entry(Nature::Record, &record), entry(Nature::Annex, &annex)], input.entries]
-            .concat();
-    let manifest = canonical_json(&Manifest { salt: salt(), entries })?;
+    let record = canonical_json(&input.record)?;
+    let first = Entry::new(Nature::Record, Nature::Record, Digest::of(&record));
+    let (format, salt) = (Default::default(), Salt::new(rand::random()));
+    let entries = [vec![first], input.entries].concat();
+    let manifest = canonical_json(&Manifest { format, salt, entries })?;
     let evidence = Digest::of(&manifest).into();
-    call.services.store.put_all([record, annex, manifest]).await?;
-    call.services.records.note_drafted(&call.session.id, evidence, &items).await?;
-    call.disclosed = Some(json!({ "evidence": evidence, "confirmations": input.confirmations }));
+    let secrets: Vec<_> = input.secrets.iter().map(canonical_json).collect::<Result<_, _>>()?;
+    call.services.store.put_all([record, manifest].into_iter().chain(secrets)).await?;
+    call.disclosed = Some(json!({ "evidence": evidence }));
     Ok(evidence)
 }
 
@@ -50,6 +53,7 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
     let Seal { project, state, evidence, configuration, deployment } = input;
     let component = call.session.component;
     let attestation = Attestation {
+        format: Default::default(),
         project,
         component,
         configuration,

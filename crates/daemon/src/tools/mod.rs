@@ -1,5 +1,6 @@
 //! The implementation of each tool in the catalogue.
 
+mod adoption;
 mod audit;
 mod chat;
 mod drafts;
@@ -76,16 +77,20 @@ implemented! {
     catalogue::model::Locate => model::locate,
     catalogue::model::Summarize => model::summarize,
     catalogue::model::Interpret => model::interpret,
+    catalogue::evidence::Draw => evidence::draw,
+    catalogue::evidence::Screen => evidence::screen,
     catalogue::evidence::Bundle => evidence::bundle,
     catalogue::evidence::Seal => evidence::seal,
     catalogue::drafts::Reserve => drafts::reserve,
     catalogue::drafts::TakeTurn => drafts::take_turn,
     catalogue::drafts::Release => drafts::release,
     catalogue::drafts::Compose => drafts::compose,
+    catalogue::drafts::Adopt => adoption::adopt,
+    catalogue::drafts::Warn => adoption::warn,
     catalogue::drafts::Submit => drafts::submit,
     catalogue::drafts::Refuse => drafts::refuse,
     catalogue::audit::FindProjects => audit::projects,
-    catalogue::audit::ReadBooks => audit::books,
+    catalogue::audit::ReadAccounts => audit::accounts,
     catalogue::audit::FindItems => audit::items,
     catalogue::audit::ListProjects => audit::ask,
     catalogue::audit::ListSteps => audit::ask,
@@ -98,7 +103,7 @@ implemented! {
     catalogue::audit::ListReadings => audit::ask,
     catalogue::audit::FindEvidence => audit::ask,
     catalogue::audit::CheckSignatures => audit::ask,
-    catalogue::audit::FindInvoice => audit::invoice,
+    catalogue::audit::FindRivals => audit::rivals,
     catalogue::audit::ListDrafts => pending::drafts,
     catalogue::audit::ListFlags => flags::list,
     catalogue::chat::SetStyle => style::set,
@@ -135,7 +140,7 @@ pub(crate) async fn run(
     Ok(outcome.map_err(|error| {
         let detail = format!("{error:#}");
         // A parser's error quotes what it could not read, and a log cannot be erased.
-        let quotes = error.chain().any(|it| it.is::<serde_json::Error>() || it.is::<govexe_core::ParseError>());
+        let quotes = error.chain().any(|it| it.is::<serde_json::Error>() || it.is::<govexe_core::format::FormatError>() || it.is::<govexe_core::ParseError>());
         let cause = if quotes { "something was unreadable; its journal has the detail" } else { &detail };
         tracing::warn!(session = %invocation.session.id, tool = invocation.tool, "a tool failed: {cause}");
         if may_pass(&error) { Failure::Unavailable { detail } } else { Failure::Broken { detail } }

@@ -25,7 +25,6 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
         Err(EvidenceError::Erased { .. }) => return Ok(Extraction::Unreadable(erased())),
         file => file?,
     };
-    call.disclosed = Some(json!({ "document": input.document }));
     // Authorities come and go while a project stays on its version.
     let current = rules.current().await?;
     let roots = current.configuration.documents.roots.values().copied();
@@ -34,11 +33,16 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
             Ok(opened) => opened,
             Err(error) => return Ok(Extraction::Unreadable(Text::from(&error))),
         };
-    call.disclosed = Some(json!({ "document": input.document, "signatures": signatures.verdict }));
+    // The document's hash is not disclosed, since that could confirm a guess at a person's data.
+    call.disclosed = Some(json!({ "signatures": signatures.verdict }));
 
     let patterns = published.clone();
-    let read = move || anyhow::Ok((patterns.extractor()?.extract(&contents.pages), contents.pages));
-    let (reading, pages) = govexe_compute::run(read).await??;
+    let read = move || {
+        let (pages, redactor) = (contents.pages, current.redactor()?);
+        let is_personal = pages.iter().any(|page| redactor.personal(&page.text).next().is_some());
+        anyhow::Ok((patterns.extractor()?.extract(&pages), is_personal, pages))
+    };
+    let (reading, names_a_person, pages) = govexe_compute::run(read).await??;
     let for_model = model::may_share(call.services, Locate::NAME).then(|| excerpt(&pages));
     let pages = cited(&pages, &reading.findings.values().collect::<Vec<_>>());
 
@@ -58,6 +62,7 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
         schemas: classes.into_iter().map(|(name, class)| (name, class.schema())).collect(),
         notation: documents.notation.clone(),
         unread_pages: contents.unread_pages.len(),
+        names_a_person,
         reading,
         pages,
         for_model,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Context;
 use govexe_config::{Mandates, Official, System};
-use govexe_core::{Date, adapter::Query, catalogue::Tool, rules::Edge};
+use govexe_core::{Date, Role, Status, adapter::Query, catalogue::Tool, rules::Edge};
 use govexe_tools::model::{Interpret, Summarize};
 use govexe_tools::rules::{
     Describe, Holder, LegalTransitions, ListPreconditions, LookUpSigners, Person, Position,
@@ -16,14 +16,11 @@ use super::{Call, model, style};
 use crate::{Services, gate::Gate};
 
 pub async fn describe(call: &mut Call<'_>, _: Describe) -> anyhow::Result<Service> {
-    let Services { rules, index, adapters, .. } = call.services;
+    let Services { rules, adapters, .. } = call.services;
     let local = rules.local();
     let official =
         local.official(&call.session.principal).context("the official has no mandate")?;
-    let mut published = Vec::new();
-    for version in 1..=index.book()?.version {
-        published.push(rules.version(version).await?);
-    }
+    let published = rules.versions().await?;
     let versions: Vec<_> = published.iter().map(|it| &it.configuration).collect();
     let official = person(&local.folder.mandates, official, rules.today());
     let service = Service::of(official, &versions).context("no rules have been published")?;
@@ -47,9 +44,9 @@ pub async fn legal_transitions(
     call: &mut Call<'_>,
     input: LegalTransitions,
 ) -> anyhow::Result<Position> {
-    let Services { index, desk, .. } = call.services;
-    let mut position =
-        Position { state: None, version: index.book()?.version, edges: vec![], busy: false };
+    let Services { index, desk, records, .. } = call.services;
+    let current = index.book()?.version;
+    let mut position = Position { version: current, ..Position::default() };
     if let Some(id) = &input.project {
         position.busy =
             desk.queue(id).await?.first().is_some_and(|holder| *holder != call.session.id);
@@ -61,8 +58,17 @@ pub async fn legal_transitions(
     }
     let (stage, status) = position.state.as_ref().map(|(_, it)| (it.stage, it.status)).unzip();
     let is_legal = |edge: &&Edge| edge.from == stage && edge.action.may_follow(status);
-    position.edges =
-        index.rulebook(position.version)?.edges.iter().filter(is_legal).cloned().collect();
+    let (own, newest) = (index.rulebook(position.version)?, index.rulebook(current)?);
+    position.edges = own.edges.iter().filter(is_legal).cloned().collect();
+    let newer = newest.edges.iter().filter(is_legal).map(|edge| edge.kind.clone());
+    position.newer_kinds =
+        newer.filter(|kind| own.edges.iter().all(|it| it.kind != *kind)).collect();
+    if let (Some((last, state)), Some(Status::Closed | Status::Annulled)) =
+        (&position.state, status)
+    {
+        position.continued_by = records.successor(*last).await?;
+        position.voided_by = records.voided_by(&state.id).await?;
+    }
     Ok(position)
 }
 
@@ -94,15 +100,22 @@ pub async fn signers(call: &mut Call<'_>, input: LookUpSigners) -> anyhow::Resul
         Ok(places) => places,
         Err(objections) => return Ok(Signers::Denied(call.deny(objections))),
     };
-    let holder = |&key| {
-        let official = case.mandates.holder_of(key);
-        Holder { key, official: official.map(|it| person(case.mandates, it, case.today)) }
+    Ok(Signers::Chosen { places, holders: holders(services, edge.quorums.keys())? })
+}
+
+/// Every seated key of some roles.
+pub(super) fn holders<'a>(
+    services: &Services,
+    roles: impl Iterator<Item = &'a Role>,
+) -> anyhow::Result<BTreeMap<Role, Vec<Holder>>> {
+    let (local, registry) = (services.rules.local(), services.index.registry()?);
+    let (mandates, today) = (&local.folder.mandates, services.rules.today());
+    let holder = |&key| Holder {
+        key,
+        official: mandates.holder_of(key).map(|it| person(mandates, it, today)),
     };
-    let holders = edge.quorums.into_keys().map(|role| {
-        let holders = registry.roles.get(&role).into_iter().flatten().map(holder).collect();
-        (role, holders)
-    });
-    Ok(Signers::Chosen { places, holders: holders.collect() })
+    let seated = |role: &Role| registry.roles.get(role).into_iter().flatten().map(holder).collect();
+    Ok(roles.map(|role| (role.clone(), seated(role))).collect())
 }
 
 fn person(mandates: &Mandates, official: &Official, today: Date) -> Person {

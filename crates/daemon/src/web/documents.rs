@@ -68,7 +68,7 @@ impl Serve for OpenDocument {
             let attestation = services.stored(step.attestation.into()).await?;
             label = name(rules, &bundle, hash);
             readings.add(services, &attestation, hash).await?;
-            for fact in Provenance::of_each(&bundle.record, bundle.annex.as_ref(), &attestation) {
+            for fact in Provenance::of_each(&bundle.record, &bundle.private, &attestation) {
                 let passage = readings.passage(rules, &fact, hash);
                 let is_new =
                     |it: &Passage| seen.insert((fact.field.clone(), it.value.en.clone(), it.page));
@@ -112,8 +112,7 @@ impl Asker<'_> {
             let is_theirs =
                 gate::proposer(services, &draft.session).await?.as_ref() == Some(&self.official.id);
             let Transition { kind, evidence, attestation, .. } = draft.transition;
-            let entries = Bundle::open(services, evidence).await?.manifest.entries;
-            if entries.iter().any(|it| it.hash == hash)
+            if Bundle::open(services, evidence).await?.label(hash).is_some()
                 && (is_theirs || self.sees(version, Some(&kind))?)
             {
                 uses.push(Use { number: None, kind, version, evidence, attestation });
@@ -133,7 +132,6 @@ impl Asker<'_> {
 }
 
 fn name(rules: &Configuration, bundle: &Bundle, hash: Digest) -> Text {
-    let entry = bundle.manifest.entries.iter().find(|entry| entry.hash == hash);
-    let label = entry.map_or("", |entry| &entry.label);
+    let label = bundle.label(hash).unwrap_or_default();
     rules.documents.classes.get(label).map_or_else(|| Text::verbatim(label), |it| it.label.clone())
 }

@@ -7,7 +7,7 @@ mod logins;
 mod packs;
 mod passages;
 mod portal;
-mod sealed;
+pub(crate) mod sealed;
 mod timeline;
 mod traces;
 

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_config::Configuration;
 use govexe_core::{
-    Digest, Field, Text, attestation::Attestation, catalogue::Tool, record::Source,
-    stored::Payload as Stored,
+    Digest, Field, Text, attestation::Attestation, catalogue::Tool, journal::GatedCall,
+    record::Source, stored::Payload as Stored,
 };
 use govexe_harness::Payload;
 use govexe_reading::{Finding, Inquiry, Page};
 use govexe_tools::{
     model::{Answered, Locate},
-    reader::{Extracted, Extraction},
+    reader::{Extract, Extracted, Extraction},
 };
 use govexe_web::calls::viewer::Passage;
+use serde_json::value::RawValue;
 
 use crate::{Services, records::Provenance};
 
@@ -35,12 +36,19 @@ impl Readings {
         let calls = journal.iter().flat_map(|entry| &entry.calls);
         let located: BTreeSet<_> =
             calls.filter(|it| it.tool == Locate::NAME).map(|it| it.id).collect();
-        let (mut extracted, mut answers) = (None, Vec::new());
+        let (mut extracted, mut answers, mut readings) = (None, Vec::new(), BTreeSet::new());
         for (entry, stored) in journal.iter().zip(services.store.payloads(journal).await?) {
             let Stored::Said(text) = stored else { continue };
-            let event = serde_json::from_str::<Payload>(&text)?.event.get();
-            let opened = entry.disclosed.as_ref().and_then(|it| it.get("document")?.as_str());
-            if opened == Some(&hash.to_string())
+            let Payload { event, inputs, .. } = serde_json::from_str(&text)?;
+            let event = event.get();
+            let reads_it = |(call, input): &(&GatedCall, &RawValue)| {
+                call.tool == Extract::NAME
+                    && serde_json::from_str(input.get())
+                        .is_ok_and(|it: Extract| it.document == hash)
+            };
+            readings
+                .extend(entry.calls.iter().zip(inputs).filter(reads_it).map(|(call, _)| call.id));
+            if entry.answers.is_some_and(|call| readings.contains(&call))
                 && let Ok(Extraction::Read(read)) = serde_json::from_str(event)
             {
                 extracted = Some(read);
@@ -86,11 +94,10 @@ impl Readings {
         // A document's field may give a fact of another name, and an identifier is tidied on the way.
         let on_page = self.findings.iter().filter(|(_, it)| Some(it.claim.page) == page);
         let likeness =
-            |(field, it): &&(Field, Finding)| (it.value == read.fact.value, field == read.field);
+            |(field, it): &&(Field, Finding)| (it.value == read.fact.value, *field == read.field);
         let finding = on_page.max_by_key(likeness).filter(|it| likeness(it) != (false, false));
-        let spec = rules.policy.field(read.field.as_str());
         Some(Passage {
-            label: spec.map_or_else(|| Text::verbatim(read.field), |it| it.label.clone()),
+            label: rules.policy.label(read.field.as_str()),
             value: Text::from(&read.fact.value),
             quote: finding.map(|(_, it)| it.claim.quote.clone()),
             by_model: read.is_by_model(),

@@ -49,7 +49,7 @@ impl Serve for ListPending {
 impl Serve for OpenDraft {
     async fn serve(self, caller: Caller<'_>) -> anyhow::Result<Opened> {
         let asker = caller.asker().await?;
-        let Signing { draft, file } = asker.services.signing(&self.project).await?;
+        let Signing { draft, file, warnings } = asker.services.signing(&self.project).await?;
         if !asker.has_a_say(&draft) {
             return Err(asker.deny(Deed::Draft, subject(&draft), NOT_YOURS).await);
         }
@@ -63,6 +63,7 @@ impl Serve for OpenDraft {
             standing: asker.standing(&draft).await?,
             draft,
             file,
+            warnings,
         })
     }
 }

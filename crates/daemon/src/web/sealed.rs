@@ -2,38 +2,42 @@
 
 use anyhow::Context;
 use govexe_core::{
-    EvidenceHash, Text,
+    Digest, EvidenceHash, Text,
     draft::Draft,
     evidence::{Manifest, Nature},
-    record::{Annex, Record},
+    record::{Private, Record},
 };
 use govexe_store::EvidenceError;
 use govexe_web::calls::viewer::Gone;
 
 use crate::{Services, records::title_of};
 
-pub(super) struct Bundle {
+pub(crate) struct Bundle {
     pub manifest: Manifest,
     pub record: Record,
-    /// Absent once it has been erased.
-    pub annex: Option<Annex>,
+    pub private: Private,
 }
 
 impl Bundle {
     pub async fn open(services: &Services, evidence: EvidenceHash) -> anyhow::Result<Self> {
         let manifest: Manifest = services.stored(evidence.into()).await?;
-        let part = |nature| manifest.find(nature).context("the manifest lacks a part");
-        let record = services.stored(part(Nature::Record)?).await?;
-        let annex = unless_gone(services.stored(part(Nature::Annex)?).await)?.ok();
-        Ok(Self { manifest, record, annex })
+        let record = manifest.find(Nature::Record).context("the manifest has no record")?;
+        let (record, (private, _)) =
+            (services.stored(record).await?, services.records.private(&manifest).await?);
+        Ok(Self { manifest, record, private })
+    }
+
+    /// What the manifest calls a document or a system's answer, given its own hash.
+    pub fn label(&self, hash: Digest) -> Option<&str> {
+        let mut files =
+            self.manifest.entries.iter().filter(|it| it.metadata.nature != Nature::Secret);
+        files.find(|it| self.private.document(it.hash) == hash).map(|it| it.label.as_str())
     }
 
     /// The title that the project has or, for its first step, would have.
     pub async fn title(&self, services: &Services) -> anyhow::Result<String> {
         let known = services.records.title(&self.record.project).await?;
-        Ok(known
-            .or_else(|| title_of(&self.record.whole_items(self.annex.as_ref())))
-            .unwrap_or_default())
+        Ok(known.or_else(|| title_of(&self.private.open(&self.record).items)).unwrap_or_default())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Projects and their steps. Every official sees the public part, and some the whole.
 
 use futures::{StreamExt, TryStreamExt, stream};
-use govexe_core::{KeyHash, Language, ProjectId, Text, attestation::Attestation};
+use govexe_core::{KeyHash, Language, ProjectId, Text, attestation::Attestation, record::Private};
 use govexe_signer::{Sealed, headline};
 use govexe_tools::audit::Found;
 use govexe_web::{
@@ -67,9 +67,9 @@ impl Asker<'_> {
             let attestation: &Attestation = &self.services.stored(state.attestation.into()).await?;
             let Some(first) = attestation.journal.first() else { return Ok(Grounds::Unattested) };
             let is_whole = self.sees(state.version, Some(&state.kind))?;
-            let annex = step.annex.as_ref().filter(|_| is_whole);
+            let private = if is_whole { &step.private } else { &Private::default() };
             Ok(Grounds::Shown {
-                sheet: Sealed { record, annex, manifest, attestation, rules }.sheet(language),
+                sheet: Sealed { record, private, manifest, attestation, rules }.sheet(language),
                 is_whole,
                 session: first.session.clone(),
                 attestation: state.attestation.into(),

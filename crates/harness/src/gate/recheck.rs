@@ -18,13 +18,13 @@ pub type Catalogue = fn(&str) -> Option<ToolSpec>;
 
 /// The gate, as one session's earlier steps have left it.
 pub(crate) struct Recheck<'a> {
-    catalogue: Catalogue,
+    catalogue: &'a dyn Fn(&str) -> Option<ToolSpec>,
     session: SessionInfo,
     open: BTreeMap<u32, &'a GatedCall>,
 }
 
 impl<'a> Recheck<'a> {
-    pub fn new(first: &Entry, catalogue: Catalogue) -> Self {
+    pub fn new(first: &Entry, catalogue: &'a dyn Fn(&str) -> Option<ToolSpec>) -> Self {
         let session = SessionInfo {
             id: first.session.clone(),
             component: first.previous,
@@ -133,7 +133,9 @@ mod tests {
         let catalogue: Catalogue =
             |_| Some(ToolSpec { access: Access::Prepare, roles: &[AgentRole::Composer] });
         let payload = payload.to_string();
-        Recheck::new(&entry, catalogue).step(&entry, &serde_json::from_str(&payload).unwrap()).err()
+        Recheck::new(&entry, &catalogue)
+            .step(&entry, &serde_json::from_str(&payload).unwrap())
+            .err()
     }
 
     #[test]

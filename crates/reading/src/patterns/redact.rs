@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 
 use govexe_core::Field;
-use regex::{Captures, Regex};
+use regex::{Captures, Match, Regex};
 
 use super::{BadPattern, compile};
 use crate::Documents;
+
+/// The kinds that match a firm, an office or a place as readily as a person.
+const IMPERSONAL: [&str; 3] = ["name", "company", "company_tax_id"];
 
 #[derive(Debug)]
 pub struct Redactor {
@@ -25,12 +28,20 @@ impl Redactor {
         Ok(Self { patterns })
     }
 
+    /// What in a text seems to be a natural person's data, each piece with its kind.
+    pub fn personal<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (&'a Field, &'a str)> {
+        let patterns =
+            self.patterns.iter().filter(|(kind, _)| !IMPERSONAL.contains(&kind.as_str()));
+        patterns.flat_map(move |(kind, regex)| {
+            regex.captures_iter(text).map(move |all| (kind, value(&all).as_str()))
+        })
+    }
+
     /// Puts `[kind]` in place of each match, or of its group `value`. A match of a kind that is
     /// sought stays, with whatever lies wholly inside it.
     pub fn redact(&self, text: &str, sought: &[Field]) -> String {
         let matches = self.patterns.iter().flat_map(|(kind, regex)| {
-            let span = |all: Captures| all.name("value").unwrap_or(all.get_match()).range();
-            regex.captures_iter(text).map(move |all| (span(all), kind))
+            regex.captures_iter(text).map(move |all| (value(&all).range(), kind))
         });
         let mut spans: Vec<_> = matches.collect();
         spans.sort_by_key(|(span, kind)| (span.start, Reverse(span.end), !sought.contains(kind)));
@@ -47,4 +58,8 @@ impl Redactor {
         }
         redacted + &text[done..]
     }
+}
+
+fn value<'a>(all: &Captures<'a>) -> Match<'a> {
+    all.name("value").unwrap_or(all.get_match())
 }

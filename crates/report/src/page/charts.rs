@@ -182,21 +182,31 @@ fn handoffs(operations: Option<&Operations>) -> Chart {
 
 fn money(portfolio: &Portfolio) -> impl Iterator<Item = Chart> {
     let mut sums = BTreeMap::<_, Totals>::new();
-    for (currency, totals) in portfolio.works.iter().flat_map(|work| work.accounts.totals()) {
-        *sums.entry(currency).or_default() += totals;
+    for (currency, totals) in portfolio.works.iter().flat_map(|work| work.posted.accounts.totals())
+    {
+        *sums.entry(currency).or_default() += &totals;
     }
-    sums.into_iter().map(|(currency, totals)| {
-        let bars = tables::totals(&totals).map(|(label, amount)| Bar {
+    let left_out = portfolio
+        .works
+        .iter()
+        .filter_map(|it| Some(format!("{} ({})", it.state().id, it.left_out()?)));
+    let mut method = Text::of((
+        "Todos los contratos, según lo asentado y sin ajustar por inflación.",
+        "All contracts, as recorded and not adjusted for inflation.",
+    ));
+    if let steps @ [_, ..] = &Vec::from_iter(left_out)[..] {
+        let words = Text::of(("Quedan fuera estos pasos:", "These steps are left out:"));
+        method = Text::join([method, words, Text::verbatim(steps.join("; "))], " ");
+    }
+    sums.into_iter().map(move |(currency, totals)| {
+        let bars = portfolio.totals(&totals).map(|(label, amount)| Bar {
             label,
             size: amount.cents() as f64,
             figure: Money { amount, currency }.into(),
         });
         Chart::new(
             (&format!("Dinero en {currency}"), &format!("Money in {currency}")),
-            (
-                "Todos los contratos, según lo asentado y sin ajustar por inflación.",
-                "All contracts, as recorded and not adjusted for inflation.",
-            ),
+            (&method.es, &method.en),
             bars,
         )
     })

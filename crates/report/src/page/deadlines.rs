@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::{
-    Action, Amount, Date, Status, Text,
-    record::{ByName, Effect},
-};
+use govexe_core::{Action, Amount, Date, Status, Text, accounts::OWED, record::ByName};
 
 use super::{Bar, Chart};
 use crate::portfolio::{Portfolio, Work};
@@ -19,10 +16,10 @@ pub(super) fn missed(portfolio: &Portfolio) -> Chart {
     let [mut unpaid, mut paid_late, mut receptions, mut suspensions] = [0; 4];
     for work in &portfolio.works {
         let payments = last_payments(work);
-        for (contract, account) in &work.accounts.0 {
+        for (contract, account) in &work.posted.accounts.contracts {
             for (number, certificate) in &account.certificates {
                 let Some(issued) = certificate.date else { continue };
-                if certificate.balance > Amount::ZERO {
+                if certificate.totals[OWED] > Amount::ZERO {
                     unpaid += is_late(issued, None, deadlines.payment_days);
                 } else if let Some(paid) = payments.get(&(contract.as_str(), *number)) {
                     paid_late += is_late(issued, Some(*paid), deadlines.payment_days);
@@ -62,7 +59,7 @@ pub(super) fn missed(portfolio: &Portfolio) -> Chart {
 
 /// By contract and certificate.
 fn last_payments(work: &Work) -> BTreeMap<(&str, i32), Date> {
-    let payments = work.history.items().iter().filter(|item| item.effect == Effect::Payment);
+    let payments = work.items().filter(|item| item.posting.pays());
     let dated = payments.filter_map(|item| {
         let certificate = item.facts.number("certificate")?;
         Some(((item.facts.text("contract")?, certificate), item.facts.date("date")?))

@@ -6,9 +6,9 @@ mod ocds;
 use std::{cell::RefCell, io::Write};
 
 use govexe_core::{
-    Date, Money,
-    accounts::{Account, AnchoredItem},
-    record::{ByName, Effect, Facts},
+    Date, Language, Money, Text,
+    accounts::{Account, AnchoredItem, Mark, Posting, VALUE},
+    record::{ByName, Facts},
 };
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
@@ -81,7 +81,7 @@ impl Portfolio {
     }
 
     fn transactions(&self, contract: &Contract) -> Vec<Value> {
-        let paid = contract.with(&[Effect::Advance, Effect::Payment, Effect::Release]);
+        let paid = contract.with(Posting::pays);
         let transaction = |item: &AnchoredItem| {
             json!({
                 "id": item_id(item),
@@ -95,19 +95,31 @@ impl Portfolio {
 }
 
 impl Work {
+    /// What its figures leave out, for the description that both standards allow.
+    fn caveat(&self, language: Language) -> Option<String> {
+        let steps = self.left_out()?;
+        let es = format!(
+            "Las cifras no incluyen los pasos {steps}, que no se pueden leer o contabilizar."
+        );
+        let en = format!("The figures leave out steps {steps}, which cannot be read or posted.");
+        Some(Text { es, en }.get(language).to_owned())
+    }
+
     /// In order of appearance, so that a later step never renumbers one.
     fn processes(&self) -> Vec<Process<'_>> {
         let mut processes = vec![Process::default()];
         let mut contracts = std::collections::BTreeMap::new();
-        for item in self.history.items() {
+        for item in self.items() {
             let tender = item.facts.text("tender");
             let known = processes.iter().position(|it| tender.is_some() && it.tender() == tender);
             if tender.is_some() && known.is_none() {
                 processes.retain(|it| it.call.is_some() || !it.contracts.is_empty());
                 processes.push(Process { call: Some(&item.facts), contracts: Vec::new() });
             }
-            let named =
-                item.facts.text("contract").and_then(|it| self.accounts.0.get_key_value(it));
+            let named = item
+                .facts
+                .text("contract")
+                .and_then(|it| self.posted.accounts.contracts.get_key_value(it));
             let Some((number, account)) = named else { continue };
             let own = known.unwrap_or(processes.len() - 1);
             let (process, contract) = *contracts.entry(number).or_insert_with(|| {
@@ -137,11 +149,16 @@ impl Process<'_> {
 }
 
 impl Contract<'_> {
-    fn with(&self, effects: &[Effect]) -> impl Iterator<Item = &AnchoredItem> {
-        self.items.iter().copied().filter(|item| effects.contains(&item.effect))
+    fn with(&self, rule: fn(&Posting) -> bool) -> impl Iterator<Item = &AnchoredItem> {
+        self.items.iter().copied().filter(move |item| rule(&item.posting))
     }
 
-    /// Known only where personal data was asked for.
+    /// The items that changed its value or its term.
+    fn changes(&self) -> impl Iterator<Item = &AnchoredItem> {
+        self.with(|it| it.moves(VALUE) && !it.opens() || it.is(Mark::Extension))
+    }
+
+    /// A natural person is known only where personal data was asked for.
     fn supplier(&self) -> Option<Value> {
         let (name, tax_id) = (self.award.text("supplier"), self.award.text("supplier_tax_id"));
         Some(json!({ "id": tax_id.or(name)?, "name": name }))
@@ -149,7 +166,7 @@ impl Contract<'_> {
 
     /// With its amendments and redeterminations.
     fn worth(&self) -> Money {
-        Money { amount: self.account.totals.value(), currency: self.account.currency }
+        Money { amount: self.account.totals[VALUE], currency: self.account.currency }
     }
 }
 

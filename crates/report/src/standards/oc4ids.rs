@@ -4,7 +4,8 @@ use std::io::Write;
 
 use govexe_core::{
     Money, Stage, Status,
-    record::{ByName, Effect},
+    accounts::{AMENDED, CERTIFIED, Mark},
+    record::ByName,
 };
 use serde_json::{Value, json};
 
@@ -46,6 +47,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
         "updated": portfolio.updated(work),
         "language": portfolio.configuration.service.language,
         "title": work.facts.text("title"),
+        "description": work.caveat(portfolio.configuration.service.language),
         "status": status,
         "budget": { "amount": money_of(&work.facts, "budget") },
         "parties": parties(processes.iter().flat_map(Process::suppliers)),
@@ -81,17 +83,16 @@ fn summary(portfolio: &Portfolio, work: &Work, process: &Process, ocid: &str) ->
 }
 
 fn modifications(portfolio: &Portfolio, contract: &Contract) -> Vec<Value> {
-    let changes = contract.with(&[Effect::Amendment, Effect::Redetermination, Effect::Extension]);
-    let changes = changes.map(|item| {
+    let changes = contract.changes().map(|item| {
         let size = item.facts.value("amount").or(item.facts.value("days"));
         let kind = portfolio.kind(&item.kind);
         let kind = kind.get(portfolio.configuration.service.language);
         json!({
             "id": item_id(item),
             "date": portfolio.instant(item.facts.date("date")),
-            "type": match item.effect {
-                Effect::Amendment => "scope",
-                Effect::Extension => "duration",
+            "type": match &item.posting {
+                rule if rule.moves(AMENDED) => "scope",
+                rule if rule.is(Mark::Extension) => "duration",
                 _ => "value",
             },
             "description": size.map(|size| format!("{}, {kind}: {size}", contract.number)),
@@ -102,7 +103,7 @@ fn modifications(portfolio: &Portfolio, contract: &Contract) -> Vec<Value> {
 
 /// What the work done came to, where any was recorded.
 fn certified(Contract { account, .. }: &Contract) -> Option<Money> {
-    let money = Money { amount: account.totals.certified, currency: account.currency };
+    let money = Money { amount: account.totals[CERTIFIED], currency: account.currency };
     (!account.certificates.is_empty()).then_some(money)
 }
 

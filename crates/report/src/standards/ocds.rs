@@ -4,8 +4,8 @@ use std::io::Write;
 
 use govexe_core::{
     Status,
-    accounts::AnchoredItem,
-    record::{ByName, Effect},
+    accounts::{AnchoredItem, Mark},
+    record::ByName,
 };
 use serde_json::{Value, json};
 
@@ -59,7 +59,7 @@ fn release(portfolio: &Portfolio, work: &Work, process: &Process, ocid: String) 
         "language": portfolio.configuration.service.language,
         "parties": parties(process.suppliers()),
         "planning": {
-            "budget": { "amount": money_of(&work.facts, "budget"), "project": title, "projectID": work.first().state.id },
+            "budget": { "amount": money_of(&work.facts, "budget"), "description": work.caveat(portfolio.configuration.service.language), "project": title, "projectID": work.first().state.id },
         },
         "tender": tender,
         "awards": Vec::from_iter(process.contracts.iter().map(award)),
@@ -77,7 +77,7 @@ fn award(contract: &Contract) -> Value {
 }
 
 fn contract(portfolio: &Portfolio, contract: &Contract) -> Value {
-    let changes = contract.with(&[Effect::Amendment, Effect::Redetermination, Effect::Extension]);
+    let changes = contract.changes();
     let amendment = |item: &AnchoredItem| {
         let language = portfolio.configuration.service.language;
         json!({
@@ -87,7 +87,7 @@ fn contract(portfolio: &Portfolio, contract: &Contract) -> Value {
         })
     };
     // An imported contract's date is that of its import.
-    let signed = contract.with(&[Effect::Award]).next().and_then(|it| it.facts.date("date"));
+    let signed = contract.with(|it| it.is(Mark::Award)).next().and_then(|it| it.facts.date("date"));
     json!({
         "id": contract.number,
         "awardID": contract.number,

@@ -12,12 +12,16 @@ use futures::TryStreamExt;
 use govexe_core::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
-use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Transaction, types::Json};
+use sqlx::{
+    AssertSqlSafe, PgConnection, PgPool, Postgres, Transaction, migrate::Migration, types::Json,
+};
 use tokio::{
     fs::{self, File},
     io::{AsyncWriteExt, BufWriter},
 };
 use tokio_util::io::ReaderStream;
+
+use super::MIGRATIONS;
 
 const INDEX: &str = "index.json";
 /// Each read or write of a file is a trip to another thread, so they are large.
@@ -41,10 +45,9 @@ pub enum DumpError {
     #[error("{} is damaged: it is not as it was written. Use another backup", .0.display())]
     Damaged(PathBuf),
     #[error(
-        "this backup was made by govexe {0}, whose tables are not this release's. Restore it with \
-         that release, and upgrade afterwards"
+        "this backup was made by govexe {0}, which is newer than this release. Install that one"
     )]
-    OtherRelease(String),
+    Newer(String),
     #[error("the database failed: {0}")]
     Database(#[from] sqlx::Error),
 }
@@ -93,15 +96,21 @@ impl Dump {
         serde_json::from_slice(&index).map_err(|_| DumpError::Damaged(path))
     }
 
-    /// Replaces all that the database holds, once the caller commits.
+    /// Replaces all that the database holds, once the caller commits. The tables of an earlier
+    /// release are loaded as they were, and then migrated.
     pub async fn load(
         &self,
         pool: &PgPool,
         folder: &Path,
     ) -> Result<Transaction<'static, Postgres>, DumpError> {
         let mut db = pool.begin().await?;
-        if migrations(&mut db).await? != self.migrations {
-            return Err(DumpError::OtherRelease(self.release.clone()));
+        if !migrations(&mut db).await?.starts_with(&self.migrations) {
+            return Err(DumpError::Newer(self.release.clone()));
+        }
+        let (applied, pending) = MIGRATIONS.migrations.split_at(self.migrations.len());
+        if !pending.is_empty() {
+            run(&mut db, include_str!("clear.sql").to_owned()).await?;
+            migrate(&mut db, applied).await?;
         }
         let tables = names(&mut db).await?;
         run(&mut db, format!("TRUNCATE {}", tables.join(", "))).await?;
@@ -122,8 +131,16 @@ impl Dump {
         .bind(Json(&self.sequences))
         .execute(&mut *db)
         .await?;
+        migrate(&mut db, pending).await?;
         Ok(db)
     }
+}
+
+async fn migrate(db: &mut PgConnection, migrations: &[Migration]) -> sqlx::Result<()> {
+    for migration in migrations {
+        run(db, migration.sql.as_str().to_owned()).await?;
+    }
+    Ok(())
 }
 
 async fn copy_out(db: &mut PgConnection, table: &str, path: &Path) -> Result<String, DumpError> {

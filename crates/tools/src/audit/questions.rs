@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use govexe_core::{
     Action, Currency, Date, Digest, KeyHash, Kind, Money, ProjectId, Role, Stage, Status, Text,
     Timestamp, TxHash,
-    accounts::Totals,
+    accounts::{Cause, Totals},
     record::{Light, Source, Value},
 };
 
@@ -155,11 +155,28 @@ wire! {
         /// Of all pages.
         pub totals: BTreeMap<Currency, Totals>,
         pub contracts: Page<Balance>,
+        /// The steps that the sums do without, or the first thirty of them.
+        pub left_out: Vec<Omission>,
+        /// How many those are in all.
+        pub left_out_total: u32,
+        /// For one project, the one whose step took it out of the totals as entered by mistake.
+        pub voided_by: Option<ProjectId>,
+    }
+
+    pub struct Omission {
+        pub project: ProjectId,
+        /// From 1, across handovers.
+        pub step: i32,
+        pub tx: TxHash,
+        pub cause: Cause,
     }
 
     pub struct Balance {
         pub project: ProjectId,
+        /// Empty in the row of a budget line.
         pub contract: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub budget_line: Option<String>,
         pub currency: Currency,
         pub totals: Totals,
         /// The project's last step. The sums follow from the records up to it.

@@ -5,24 +5,17 @@ use std::collections::BTreeMap;
 use govexe_config::Tables;
 use govexe_core::{
     Amount, Date, Money, ProjectId, Text, TxHash,
+    claims::tax_key,
     record::{ByName, Facts},
 };
 
 use super::{Award, Split};
-
-const MAX_SUPPLIER_LENGTH: usize = 64;
 
 /// `tender_threshold` and `split_days` of the tables.
 #[derive(Clone, Copy)]
 pub struct SplitRule {
     pub threshold: Money,
     pub days: i32,
-}
-
-/// A tax id is written with dashes, dots or neither.
-pub fn supplier_key(tax_id: &str) -> String {
-    let signs = tax_id.chars().filter(char::is_ascii_alphanumeric).take(MAX_SUPPLIER_LENGTH);
-    signs.map(|sign| sign.to_ascii_uppercase()).collect()
 }
 
 /// What an awarding step's items come to, as a percentage of the official budget.
@@ -44,7 +37,7 @@ impl Award {
     /// Those of an awarding step. An item with no tax id can be compared with nothing.
     pub fn among(items: &[Facts], project: &ProjectId, tx: Option<TxHash>) -> Vec<Self> {
         let read = |item: &Facts| {
-            let supplier = supplier_key(item.text("supplier_tax_id")?);
+            let supplier = tax_key(item.text("supplier_tax_id")?);
             let (date, amount) = (item.date("date")?, item.money("amount")?);
             (!supplier.is_empty()).then(|| Self {
                 project: project.clone(),

@@ -56,6 +56,8 @@ pub struct Gist {
 pub struct Opened {
     pub draft: Draft,
     pub file: SigningFile,
+    /// What the checks of an adopted draft found the second time.
+    pub warnings: Vec<Text>,
     /// From the project's records.
     pub title: String,
     /// The holders of the places' keys.

@@ -1,0 +1,45 @@
+//! No step may take a balance below zero, or further below it.
+
+use govexe_config::Builtin;
+use govexe_core::{
+    Amount, Currency, Money, Text,
+    accounts::{Accounts, Holder, Totals},
+    record::Light,
+};
+use govexe_tools::rules::Preconditions;
+
+use super::Report;
+use crate::cards;
+
+/// Says nothing of a step that the policy has stopped anyway.
+pub fn check(rules: &Preconditions, before: &Accounts, after: &Accounts, report: &mut Report) {
+    if report.has_red() {
+        return;
+    }
+    let mut compare = |whose: &dyn Fn() -> Text, currency: Currency, old: &Totals, new: &Totals| {
+        for balance in rules.balances.iter().filter(|balance| !balance.signed) {
+            let amount = new[balance.name.as_str()];
+            if amount < Amount::ZERO.min(old[balance.name.as_str()]) {
+                let amount = Money { amount, currency };
+                let detail =
+                    say!("below-zero", whose = whose(), balance = balance.label, amount = amount);
+                report.builtin(Builtin::BalancesHold, None, Light::Red, detail);
+            }
+        }
+    };
+    for change in after.changes_since(before) {
+        compare(&|| cards::holder(&change.of), change.currency, &change.before, &change.after);
+    }
+    let nothing = Totals::default();
+    for (contract, account) in &after.contracts {
+        for (number, certificate) in &account.certificates {
+            let old = before.contracts.get(contract).and_then(|it| it.certificates.get(number));
+            let whose = || {
+                let contract = cards::holder(&Holder::Contract(contract.clone()));
+                say!("certificate-of", number = number, contract = contract)
+            };
+            let old = old.map_or(&nothing, |it| &it.totals);
+            compare(&whose, account.currency, old, &certificate.totals);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Whether two official numbers are the same one, however each was typed.
+
+use super::Likeness;
+use crate::text::fold;
+
+/// How many last digits two numbers must share to be compared at all.
+const BUCKET_DIGITS: usize = 3;
+
+/// An official number, taken apart: `RESOL-2026-0077-E` has a year, a serial and letters.
+#[derive(Debug)]
+pub struct Number {
+    /// Its last two digits.
+    year: Option<String>,
+    /// The other runs of digits, without their leading zeros.
+    groups: Vec<String>,
+    /// All the digits as they were typed, without the leading zeros.
+    digits: String,
+    letters: String,
+}
+
+impl Number {
+    pub fn of(text: &str) -> Self {
+        let text = fold(text);
+        let mut groups: Vec<_> =
+            text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).collect();
+        let digits = unpadded(&groups.concat());
+        let is_year = |it: &&str| it.len() == 4 && (it.starts_with("19") || it.starts_with("20"));
+        let after_a_slash = text.rsplit_once('/').map(|(_, end)| end.trim_start());
+        let ends_in_a_year = groups.last().is_some_and(|last| {
+            (last.len() == 2 || is_year(last))
+                && after_a_slash.is_some_and(|it| it.starts_with(last))
+        });
+        let year =
+            if ends_in_a_year { Some(groups.len() - 1) } else { groups.iter().position(is_year) };
+        let year = year.filter(|_| groups.len() > 1).map(|at| groups.remove(at));
+        Self {
+            year: year.map(|year| year[year.len() - 2..].to_owned()),
+            groups: groups.into_iter().map(unpadded).collect(),
+            digits,
+            letters: text.chars().filter(|c| c.is_alphabetic()).collect(),
+        }
+    }
+
+    /// The keys under which an index finds every number that may be this one.
+    pub fn buckets(&self) -> Vec<String> {
+        let Some(last) = self.groups.last() else { return Vec::new() };
+        let tail = |digits: &String| {
+            format!("{:0>BUCKET_DIGITS$}", &digits[digits.len().saturating_sub(BUCKET_DIGITS)..])
+        };
+        let mut buckets = vec![tail(last), tail(&self.digits)];
+        buckets.dedup();
+        buckets
+    }
+
+    pub fn has_digits(&self) -> bool {
+        !self.groups.is_empty()
+    }
+
+    pub fn has_year(&self) -> bool {
+        self.year.is_some()
+    }
+
+    /// Whether both have letters, and not the same ones.
+    pub fn letters_differ(&self, other: &Self) -> bool {
+        self.letters != other.letters && !self.letters.is_empty() && !other.letters.is_empty()
+    }
+
+    pub fn compare(&self, other: &Self) -> Option<Likeness> {
+        if !(self.has_digits() && other.has_digits()) {
+            return None;
+        }
+        if (&self.year, &self.groups) == (&other.year, &other.groups) {
+            return Some(if self.letters_differ(other) { Likeness::Maybe } else { Likeness::Same });
+        }
+        let years_differ = self.year.as_ref().zip(other.year.as_ref()).is_some_and(|(a, b)| a != b);
+        let is_part = self.groups.ends_with(&other.groups) || other.groups.ends_with(&self.groups);
+        let is_alike = is_part || self.runs_together(other) || other.runs_together(self);
+        (is_alike && !years_differ).then_some(Likeness::Maybe)
+    }
+
+    /// Whether this one run of digits is the other number without its dashes, however padded.
+    fn runs_together(&self, other: &Self) -> bool {
+        let ([run], None) = (&self.groups[..], &self.year) else { return false };
+        let padding = match &other.groups[..] {
+            [first, last] => run.strip_prefix(first).and_then(|rest| rest.strip_suffix(last)),
+            _ => None,
+        };
+        *run == other.digits || padding.is_some_and(|it| !it.is_empty() && unpadded(it) == "0")
+    }
+}
+
+fn unpadded(digits: &str) -> String {
+    format!("{:0>1}", digits.trim_start_matches('0'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Likeness::*, *};
+
+    #[test]
+    fn a_number_is_known_however_it_is_typed_and_a_near_one_is_only_suspected() {
+        for (one, other, expected) in [
+            ("A 0001-00000123", "1-123", Some(Same)),
+            ("OP 45/26", "2026-000045", Some(Same)),
+            ("45/2026", "N° 45 / 26", Some(Same)),
+            ("1999/2026", "2026-1999", Some(Same)),
+            ("00002-00000123", "0000200000123", Some(Maybe)),
+            ("2-123", "0000200000123", Some(Maybe)),
+            ("00002-00000123", "123", Some(Maybe)),
+            ("2026-000045", "2026000045", Some(Maybe)),
+            ("45/26", "4526", Some(Maybe)),
+            ("45/26", "45", Some(Maybe)),
+            ("A 1-123", "B 1-123", Some(Maybe)),
+            ("RESOLUCIÓN201/26", "RESOL-2026-201-E-GER-FICT", Some(Maybe)),
+            ("0001-00000123", "0011-00000023", None),
+            ("00002-00000001", "00001-00000002", None),
+            ("00002-00000123", "00003-00000123", None),
+            ("00001-00002025", "00001-00002026", None),
+            ("77/25", "77/26", None),
+            ("RESOL-2026-26", "RESOL-2026-77", None),
+            ("101", "201", None),
+            ("S/N", "1", None),
+        ] {
+            let (a, b) = (Number::of(one), Number::of(other));
+            assert_eq!((a.compare(&b), b.compare(&a)), (expected, expected), "{one} and {other}");
+            let meet = a.buckets().iter().any(|it| b.buckets().contains(it));
+            assert!(meet || expected.is_none(), "{one} and {other} are never compared");
+        }
+    }
+}
