@@ -82,7 +82,7 @@ fn questions_get_exact_and_cited_answers_by_the_askers_role() {
 
     ask(
         &format!("historial de la {id}"),
-        &["act of 2022-10-03, RESOL-2023-1-E-GER-FICT", &tx[0], REASON],
+        &["act of 2022-10-03, RESOL-2022-1003-E-GER-FICT", &tx[0], REASON],
     );
     ask(
         "¿Cuánto está certificado, pagado y adeudado al 10/03/2023?",

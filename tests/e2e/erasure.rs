@@ -31,17 +31,17 @@ impl Site {
     }
 
     /// Waits until every session has been closed.
-    fn settle(&self) {
+    pub fn settle(&self) {
         let open = "SELECT FROM sessions WHERE state <> 'archived'";
         crate::site::eventually("sessions to end", || (self.sql(open) == 0).then_some(()));
     }
 
-    fn order(&self, what: &[&str]) -> Output {
+    pub fn order(&self, what: &[&str]) -> Output {
         let _ = fs::remove_file(self.path("../order.json"));
         self.run(&[&["erase", "--ground", GROUND, "--out", "order.json", "--json"], what].concat())
     }
 
-    fn submit_order(&self, members: &[&str]) -> Output {
+    pub fn submit_order(&self, members: &[&str]) -> Output {
         let sign = |member: &&str| {
             let _ = fs::remove_file(self.path("..").join(member));
             json(&self.run(&[

@@ -1,6 +1,6 @@
 //! Another jurisdiction, set up and run from its guide alone.
 
-use std::{fs, path::Path, process::Command};
+use std::{collections::BTreeMap, fs, path::Path, process::Command};
 
 use regex::Regex;
 use serde_json::{Value, json};
@@ -20,14 +20,18 @@ fn a_county_follows_the_guide_from_init_to_closure_and_meets_nothing_argentine()
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     let run = |arguments: &[&str]| govexe(arguments).current_dir(&folder).output().unwrap();
 
-    assert_eq!(json(&run(&["verify", "--pack", "pack.zip", "--json"]))["verified"], 9);
-    assert_eq!(json(&run(&["replay", "--pack", "pack.zip", "--json"]))["replayed"], 9);
+    assert_eq!(json(&run(&["verify", "--pack", "pack.zip", "--json"]))["verified"], 11);
+    assert_eq!(json(&run(&["replay", "--pack", "pack.zip", "--json"]))["replayed"], 11);
     let package: Value = serde_json::from_str(&read("ocds.json")).unwrap();
     let contract = &package["releases"].as_array().unwrap().last().unwrap()["contracts"][0];
     assert_eq!(contract["value"]["currency"], "CAD");
     assert_eq!(contract["value"]["amount"].as_f64(), Some(412_500.0));
     // It was signed on the 13th in UTC.
     assert!(contract["dateSigned"].as_str().unwrap().starts_with("2025-05-12"), "{contract}");
+
+    let mut contracts = csv::Reader::from_path(folder.path().join("contracts.csv")).unwrap();
+    let row: BTreeMap<String, String> = contracts.deserialize().next().unwrap().unwrap();
+    assert_eq!([&row["Paid"], &row["Set aside for liens"]], ["412500.00", "0.00"]);
 
     let foreign =
         Regex::new(r"[áéíóúñ¿«]|\b(ARS|CUIT|ER-\d|[Pp]esos?|[Ee]xpediente|obra)").unwrap();

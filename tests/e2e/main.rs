@@ -17,6 +17,7 @@ mod governance;
 mod jurisdiction;
 mod limits;
 mod minio;
+mod money;
 mod officials;
 mod operator;
 mod pages;

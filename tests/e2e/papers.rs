@@ -10,9 +10,11 @@ pub fn act(date: &str) -> String {
     act_saying(date, "Apruébase lo actuado.")
 }
 
+/// Its number is made of its year, month and day.
 pub fn act_saying(date: &str, article: &str) -> String {
+    let [day, month, year] = date.split('/').collect::<Vec<_>>()[..] else { panic!("{date}") };
     format!(
-        "DOCUMENTO FICTICIO\nRESOLUCIÓN\nNúmero: RESOL-2023-1-E-GER-FICT\nParaná, {date}\n\
+        "DOCUMENTO FICTICIO\nRESOLUCIÓN\nNúmero: RESOL-{year}-{month}{day}-E-GER-FICT\nParaná, {date}\n\
          LA MINISTRA RESUELVE:\nARTÍCULO 1°.- {article}\nARTÍCULO 2°.- Comuníquese.\n"
     )
 }

@@ -6,7 +6,6 @@ use govexe_core::Digest;
 
 use crate::{
     operator::{beside, enact},
-    papers::act,
     site::{OPEN, Site, assert_says},
 };
 
@@ -29,24 +28,44 @@ pub fn release_with(site: &Site, old: &str, new: &str) -> std::path::PathBuf {
     path
 }
 
+/// Has the committee approve the agent of the daemon that is running, with these options.
+pub fn approve(site: &Site, options: &[&str]) {
+    let committee = [&*site.path("keys/committee1.skey"), &site.path("keys/committee2.skey")];
+    enact(site, &[&["config", "publish"], options].concat(), committee);
+}
+
+fn upgraded(site: &mut Site) {
+    site.stop();
+    site.start_from(&release_with(site, "I am drafting nothing.", "version 2 drafts none."));
+}
+
 #[test]
-fn unsigned_drafts_of_a_withdrawn_agent_are_made_again_and_its_sessions_still_replay() {
+fn a_new_agent_waits_for_the_committee_and_then_adopts_a_half_signed_draft() {
     let (mut site, open) = (Site::running(), &*OPEN);
     let before = site.verified();
     site.say("procurement", &format!("award {open}")).drafted();
-    site.say_with("procurement", "add this", &[act("08/06/2026")]).drafted();
-    let changed = "Act RESOL-2023-1-E-GER-FICT";
-    site.hears("procurement", changed);
-    site.stop();
-    site.start_from(&release_with(&site, "I am drafting nothing.", "version 2 drafts none."));
-    assert_says(&site.say("works", "no").text, "I am drafting nothing");
+    site.sign(open, "procurement");
+    upgraded(&mut site);
+    site.hears("operator", "The committee has not approved this release's agent");
+    site.say("works", "no").without_draft("The committee has not approved this version");
 
-    let committee = [&*site.path("keys/committee1.skey"), &site.path("keys/committee2.skey")];
-    enact(&site, &["config", "publish", "--withdraw", &Digest::of(AGENT).to_string()], committee);
+    approve(&site, &[]);
     assert_says(&site.say("works", "no").text, "version 2 drafts none");
+    site.hears("executive", "checked it again, and found nothing new");
+    site.enter(open, &["executive"]);
+    assert_eq!(site.verified(), before + 1);
+    assert!(site.run(&["replay"]).status.success());
+}
+
+#[test]
+fn a_draft_of_a_withdrawn_agent_is_withdrawn_and_its_sessions_still_replay() {
+    let (mut site, open) = (Site::running(), &*OPEN);
+    let before = site.verified();
+    site.say("procurement", &format!("award {open}")).drafted();
+    upgraded(&mut site);
+    approve(&site, &["--withdraw", &Digest::of(AGENT).to_string()]);
     site.hears("procurement", "the committee withdrew the agent");
-    site.hears("procurement", changed);
-    site.enter(open, &["procurement", "executive"]);
+    site.step(&format!("award {open}"), &[], &["procurement", "executive"]);
     assert_eq!(site.verified(), before + 1);
     assert!(site.run(&["replay"]).status.success());
 }

@@ -33,23 +33,29 @@ fn award(reason: &str, language: Language) -> Sheet {
         "evidence": hash, "attestation": hash, "signers": [], "version": 1, "previous": hash,
     }))
     .unwrap();
-    let confirmed =
-        json!({ "item": 1, "field": "amount", "read": by_model, "by": { "official": "ana" } });
+    let read = &amount(by_model.clone())["amount"];
+    let works = json!({ "from": "person", "role": "works" });
+    let pesos = |owed: &str| json!({ "owed": owed });
     let sealed = Sealed {
         record: &from_value(json!({
+            "format": "govexe.record/2",
             "project": project, "action": "advance", "from": "procurement", "to": "payment", "kind": "award",
-            "effect": "award", "items": [amount(by_model), amount(json!({ "from": "person", "role": "works" }))],
-            "checks": [{ "name": name, "item": 0, "light": "green" }, { "name": name, "item": 1, "light": "yellow" }],
+            "effect": "award", "items": [amount(by_model.clone()), amount(works.clone())],
+            "checks": [
+                { "name": name, "item": 0, "light": "green" },
+                { "name": name, "item": 1, "light": "yellow", "detail": { "open": "ARS 5.00 over" } },
+            ],
+            "flags": [{ "name": "One bid", "seen": { "sealed": hash } }],
+            "settled": [{ "item": 1, "field": "amount", "read": read, "by": works, "overruled": false }],
+            "accounts": [{ "of": { "contract": "A-1" }, "currency": "ARS", "before": pesos("1.00"), "after": pesos("3.00") }],
+            "asked": { "role": "works", "official": { "text": "ana" } }, "reason": { "text": reason },
         })).unwrap(),
-        annex: Some(&from_value(json!({ "salt": salt, "items": [], "justification": { "official": "ana", "reason": reason } })).unwrap()),
-        manifest: &from_value(json!({ "salt": salt, "entries": [] })).unwrap(),
+        private: &Default::default(),
+        manifest: &from_value(json!({ "format": "govexe.manifest/2", "salt": salt, "entries": [] })).unwrap(),
         attestation: &from_value(json!({
+            "format": "govexe.attestation/1",
             "project": project, "component": hash, "configuration": hash, "state": hash, "evidence": hash,
-            "deployment": { "mandates": hash, "sharing": hash, "tables": hash }, "earlier": [],
-            "journal": [{
-                "session": salt, "position": 0, "previous": hash, "at": "2026-03-01T12:00:00Z", "event": "reply",
-                "payload": hash, "calls": [], "disclosed": { "confirmations": [confirmed] },
-            }],
+            "deployment": { "mandates": hash, "sharing": hash, "tables": hash }, "earlier": [], "journal": [],
         })).unwrap(),
         rules,
     };
@@ -81,8 +87,17 @@ fn a_step_shows_amounts_sources_and_the_worst_check_first() {
         "ARS 334.777.483,96 (leído por un modelo de IA en el documento e3b0c442, página 2)"
     ));
     assert!(spanish.find("AMARILLO").unwrap() < spanish.find("verde").unwrap());
-    assert!(spanish.contains("(ítem 2)\n") && spanish.contains("  ana: Subieron los precios\n"));
-    assert!(read("", Language::En).contains("Stage: Procurement → Payment\n"));
+    assert!(spanish.contains("(ítem 2)") && spanish.contains("Subieron los precios\n"));
+    let english = read("", Language::En);
+    for line in [
+        "Stage: Procurement → Payment\n",
+        "ARS 5.00 over",
+        "Red flags\n  One bid",
+        "Account of contract A-1\n  Owed: ARS 3.00 (before: ARS 1.00)",
+        "Asked for by\n  Works Directorate: ana",
+    ] {
+        assert!(english.contains(line), "no {line:?} in {english}");
+    }
 }
 
 #[test]
@@ -98,6 +113,7 @@ fn a_reduction_is_never_headed_as_an_increase() {
     let headed = |amount: &str| {
         let value = json!({ "money": { "amount": amount, "currency": "ARS" } });
         let record = json!({
+            "format": "govexe.record/1",
             "project": "ER-2026-0142", "action": "advance", "to": "payment", "kind": "amendment",
             "effect": "amendment", "checks": [],
             "items": [{ "amount": { "value": value, "source": { "from": "history" } } }],

@@ -23,9 +23,9 @@ const PATIENCE: Duration = Duration::from_secs(3);
 pub struct Step {
     pub kind: &'static str,
     /// With `ID` for the project's.
-    text: String,
-    documents: Vec<String>,
-    signers: &'static [&'static str],
+    pub text: String,
+    pub documents: Vec<String>,
+    pub signers: &'static [&'static str],
 }
 
 /// A step that is on chain.
@@ -84,42 +84,75 @@ impl<'a> Clerk<'a> {
 
     pub fn enter(&mut self, step: &Step, project: Option<&ProjectId>) -> Entered {
         let draft = self.propose(step, project);
-        for signer in step.signers {
-            self.sign(&draft, signer);
+        self.land(&draft);
+        draft
+    }
+
+    pub fn land(&mut self, draft: &Entered) {
+        for signer in draft.signers {
+            self.sign(draft, signer);
         }
         let what = format!("{} of {} in session {}", draft.kind, draft.project, draft.session);
         self.fleet.until(&what, || {
-            let progress = self.progress(&draft);
+            let progress = self.progress(draft);
             ["on_chain", "final"].contains(&progress.as_str()).then_some(())
         });
-        draft
     }
 
     /// While the step before is rolled back there may be no draft, and the official asks anew.
     pub fn propose(&mut self, step: &Step, project: Option<&ProjectId>) -> Entered {
+        let mut cards = String::new();
+        for attempt in 0..8 {
+            match self.ask(step, project, None) {
+                Ok(draft) => return draft,
+                Err(answer) => cards = answer,
+            }
+            std::thread::sleep(Duration::from_millis(200 << attempt));
+        }
+        panic!("no draft for {:?}: {cards}", step.text)
+    }
+
+    /// Asks once, and gives the reason if one is wanted. Without a draft, it returns the answer.
+    pub fn ask(
+        &mut self,
+        step: &Step,
+        project: Option<&ProjectId>,
+        reason: Option<&str>,
+    ) -> Result<Entered, String> {
         let text = step.text.replace("ID", project.map_or("", ProjectId::as_str));
         let mut attachments = Vec::new();
         for (index, document) in step.documents.iter().enumerate() {
             let hash = self.insist(async |client| client.upload(document.clone()).await);
             attachments.push(Attachment { name: format!("document-{index}"), hash });
         }
-        let mut cards = Vec::new();
-        for attempt in 0..8 {
-            let key = format!("{:016x}", self.random.random::<u64>());
-            let (speaker, thread) = (step.signers[0].to_owned(), key.clone());
-            let say = Say { speaker, thread, text: text.clone(), attachments: attachments.clone() };
-            let path = format!("/chat/messages?key={key}");
-            cards = self.insist(async |client| client.post::<Cards>(&path, &say).await).cards;
-
-            let session = keyed_id(&say.speaker, &key);
-            let query = "SELECT project, tx FROM drafts WHERE session = $1";
-            if let Some((Text(project), Text(tx))) = self.fleet.rows(query, session.as_str()).pop()
-            {
-                return Entered { session, project, tx, kind: step.kind, signers: step.signers };
-            }
-            std::thread::sleep(Duration::from_millis(200 << attempt));
+        let (speaker, thread) = (step.signers[0].to_owned(), self.key());
+        let session = keyed_id(&speaker, &thread);
+        let say = Say { speaker, thread, text, attachments };
+        let mut answer = self.say(&say.thread, &say);
+        if let Some(reason) = reason.filter(|_| answer.contains("To go ahead anyway")) {
+            let key = self.key();
+            answer = self.say(&key, &Say { text: reason.into(), attachments: vec![], ..say });
         }
-        panic!("no draft for {text:?}: {cards:?}")
+        let query = "SELECT project, tx FROM drafts WHERE session = $1";
+        let (Text(project), Text(tx)) =
+            self.fleet.rows(query, session.as_str()).pop().ok_or(answer)?;
+        Ok(Entered { session, project, tx, kind: step.kind, signers: step.signers })
+    }
+
+    /// Writes in a new thread, and returns the cards of the answer as JSON.
+    pub fn tell(&mut self, speaker: &str, text: &str) -> String {
+        let (speaker, thread, text) = (speaker.to_owned(), self.key(), text.to_owned());
+        self.say(&thread.clone(), &Say { speaker, thread, text, attachments: vec![] })
+    }
+
+    fn say(&mut self, key: &str, say: &Say) -> String {
+        let path = format!("/chat/messages?key={key}");
+        let answer = self.insist(async |client| client.post::<Cards>(&path, say).await);
+        serde_json::to_string(&answer.cards).unwrap()
+    }
+
+    fn key(&mut self) -> String {
+        format!("{:016x}", self.random.random::<u64>())
     }
 
     fn sign(&mut self, draft: &Entered, role: &str) {

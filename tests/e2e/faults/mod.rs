@@ -5,11 +5,11 @@
 mod alter;
 mod auditor;
 mod chaos;
-mod clerk;
+pub mod clerk;
 mod crashes;
 pub mod fleet;
 pub mod parts;
-mod reckoning;
+pub mod reckoning;
 mod stranger;
 
 use std::{
@@ -31,11 +31,11 @@ use crate::{
     site::Site,
 };
 
-fn setting(name: &str, usual: usize) -> usize {
+pub fn setting(name: &str, usual: usize) -> usize {
     std::env::var(name).map_or(usual, |text| text.parse().expect(name))
 }
 
-fn seed() -> u64 {
+pub fn seed() -> u64 {
     setting("FAULT_SEED", 1) as u64
 }
 

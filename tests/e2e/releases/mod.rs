@@ -6,9 +6,17 @@ use std::{collections::BTreeMap, fs};
 
 use serde_json::Value;
 
-use self::stored::{Row, Stored};
-use crate::site::{json, printed};
+use self::stored::Stored;
+use crate::{
+    money::{IMPORT, Row},
+    papers::{TAX_ID, act, invoice, order},
+    runbooks::repository,
+    site::{assert_says, json, printed},
+    upgrade::approve,
+};
 
+/// The contractor of the stored works.
+const COMPANY: &str = "30-99999901-4";
 const FOLDERS: [&str; 3] = ["office", "long-link", "currency"];
 const VERIFIED: &[&str] =
     &["verified", "governance", "projects", "faults", "unattested", "withheld", "erased", "orders"];
@@ -83,12 +91,123 @@ fn the_data_folder_of_release_1_opens_on_its_day_with_the_same_proof_and_balance
 }
 
 #[test]
-fn what_release_1_left_waiting_is_still_there() {
+fn the_drafts_of_release_1_are_adopted_once_the_committee_approves_this_agent() {
     let site = Stored::running(1, "office");
     let before = site.verified();
-    site.enter(&site.project("half_signed"), &["comptroller"]);
-    assert_eq!(site.verified(), before + 1);
-    site.say_in("waiting", "cancel").without_draft("I have dropped the request");
+    let [half_signed, repeated, unsigned] =
+        ["half_signed", "repeated_act", "unsigned"].map(|purpose| site.project(purpose));
+    let suspend = format!("suspend {} because of rain", site.project("paid"));
+    site.say("executive", &suspend).without_draft("I draft nothing until it does");
+    site.hears("operator", "`govexe config publish` puts it to them");
+    // One is for the conversation that waited, and one for the request behind a draft.
+    for _ in 0..2 {
+        site.hears("works", "the request that you had open here has ended");
+    }
+
+    approve(&site, &[]);
+    let warning = "Act RESOL-2026-164-E-GER-FICT is already recorded";
+    site.hears("works", warning);
+    assert_says(
+        &printed(&site.run(&["sign", &repeated, "--as", "works", "--lang", "en"])),
+        warning,
+    );
+    site.say_in("repeated-act", &format!("refuse {repeated} because it is a repeat"));
+    site.hears("comptroller", "it is a repeat");
+
+    // The adopted payment holds its invoice.
+    let billed = [
+        invoice("00002-00000051", "H-1", 1, "01/04/2026", 600_000_045).replace(TAX_ID, COMPANY),
+        order(7, "H-1", "10/04/2026", 100),
+    ];
+    site.say_with("finance", &format!("pay {}", site.project("paid")), &billed)
+        .without_draft("ARS 6,000,000.45 is paid or out for signature");
+
+    site.hears("comptroller", "checked it again, and found nothing new");
+    site.enter(&half_signed, &["comptroller"]);
+    site.enter(&unsigned, &["executive"]);
+    site.step(&suspend, &[], &["executive"]);
+    assert_eq!(site.verified(), before + 3);
+    let replay = json(&site.run(&["replay", "--json"]));
+    assert_eq!(
+        replay["replayed"],
+        site.answers["replay"]["json"]["replayed"].as_u64().unwrap() + 3
+    );
+    assert_eq!(replay["skipped"], serde_json::json!([]));
+}
+
+#[test]
+fn what_release_1_kept_private_stays_out_of_a_public_pack() {
+    let site = Stored::running(1, "office");
+    approve(&site, &[]);
+    let person = site.project("person");
+    let change =
+        format!("correct {person} step 1 contractor \"Anacleto F. Pérez\" because of a typo");
+    site.step(&change, &[], &["works", "comptroller"]);
+    let public = site.packed(&person, &["--public"]);
+    assert!(!public.contains("Anacleto") && !public.contains("99999901"));
+    assert!(site.packed(&person, &[]).contains("Anacleto F. Pérez"));
+}
+
+#[test]
+fn a_project_under_the_rules_of_release_1_is_offered_a_handover_to_be_struck_off() {
+    let site = Stored::running(1, "office");
+    for name in ["states.toml", "policy.toml"] {
+        let rules = repository().join("config/entre-rios").join(name);
+        fs::copy(rules, site.path("config").join(name)).unwrap();
+    }
+    approve(&site, &[]);
+    let (old, annulled) = (site.project("paid"), site.project("annulled"));
+    let strike_off = |project: &str| format!("strike off {project} because it was entered twice");
+    site.say("executive", &strike_off(&old)).without_draft("A handover moves the work to them");
+
+    let signers = ["executive", "comptroller"];
+    site.step(&format!("hand over {old}"), &[act("02/01/2027")], &signers);
+    let next =
+        site.say_with("executive", &format!("continue {old}"), &[act("02/01/2027")]).drafted();
+    site.enter(&next, IMPORT);
+    let owed = |rows: Vec<Row>| rows.iter().filter(|row| row["Owed"] == "7000000.00").count();
+    let before = owed(site.balances());
+    site.say("executive", &strike_off(&annulled))
+        .without_draft("has ended and takes no more steps");
+    site.enter(&site.say("executive", &next).drafted(), &signers);
+    assert_eq!(owed(site.balances()), before - 1);
+    assert!(site.run(&["replay"]).status.success());
+}
+
+#[test]
+fn a_link_that_stopped_every_project_stops_none_and_can_be_corrected() {
+    let mut site = Stored::running(1, "long-link");
+    approve(&site, &[]);
+    let (healthy, broken) = (site.project("healthy"), site.project("broken"));
+    assert_says(
+        &site.say("auditor", &format!("accounts {healthy}")).text,
+        "Owed ARS 10,000,000.00",
+    );
+    site.step(&format!("suspend {healthy} because of rain"), &[], &["executive"]);
+    let change = format!("correct {broken} step 1 file EX-2026-77 because it was a link");
+    site.step(&change, &[], &["works", "comptroller"]);
+    assert_says(&site.say("auditor", "search EX-2026-77").text, &broken);
+
+    let (steps, balances) = (site.verified(), site.balances());
+    site.stop();
+    fs::remove_dir_all(site.path("postgres")).unwrap();
+    assert_eq!(json(&site.run(&["restore", "--json"]))["steps"], steps);
+    site.start();
+    assert_eq!(site.balances(), balances);
+}
+
+#[test]
+fn a_currency_that_broke_every_total_breaks_none() {
+    let site = Stored::running(1, "currency");
+    approve(&site, &[]);
+    let broken = site.project("broken");
+    let accounts = site.say("auditor", &format!("accounts {broken}")).text;
+    assert_says(&accounts, "Contract K-1: running Contracted USD 2,500,000.00");
+    assert_says(&site.say("auditor", "how much is owed?").text, "All contracts in USD");
+    assert_eq!(site.balances().len(), 3);
+    json(&site.run(&["report", "--out", "report.html", "--json"]));
+    site.step(&format!("suspend {broken} because of rain"), &[], &["executive"]);
+    assert!(site.run(&["replay"]).status.success());
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! A folder that an earlier release wrote, opened by the binary under test on that release's day.
 
 use std::{
-    collections::BTreeMap,
     fs,
     ops::{Deref, DerefMut},
     path::Path,
@@ -11,9 +10,6 @@ use std::{
 use serde_json::Value;
 
 use crate::site::{Said, Site, json, printed};
-
-/// A contract's balances, by the headers of the export.
-pub type Row = BTreeMap<String, String>;
 
 /// A [`Site`] with `backup` and `packs` beside its data folder.
 ///
@@ -61,16 +57,6 @@ impl Stored {
         let answer = json(&chat.args(["--thread", thread, "--say", text]).output().unwrap());
         let replies: Vec<String> = serde_json::from_value(answer["replies"].clone()).unwrap();
         Said { text: replies.join("\n"), draft: answer["draft"].clone() }
-    }
-
-    /// Every contract, as the binary under test exports it.
-    #[track_caller]
-    pub fn balances(&self) -> Vec<Row> {
-        let file = self.path("../balances.csv");
-        let _ = fs::remove_file(&file);
-        json(&self.run(&["export", "csv", "--lang", "en", "--out", "balances.csv", "--json"]));
-        let mut table = csv::Reader::from_path(file).unwrap();
-        table.deserialize::<Row>().map(Result::unwrap).collect()
     }
 }
 

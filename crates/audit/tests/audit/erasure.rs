@@ -6,6 +6,7 @@ use govexe_audit::{
 };
 use govexe_core::{
     Digest, canonical_json,
+    record::Hidden,
     rules::{Committee, Registry},
     stored::{Key, Payload, Payloads, Tombstone},
 };
@@ -14,6 +15,7 @@ use crate::{fault, members::Members, script, sound, world::*};
 
 fn order(world: &World, file: Digest) -> Order {
     Order {
+        format: Default::default(),
         deployment: world.deployment.hash(),
         committee: registry(FINANCE).committee,
         date: "2027-01-04".parse().unwrap(),
@@ -60,6 +62,25 @@ async fn a_deletion_cannot_pass_for_an_erasure() {
     let annex = Digest::of(format!("private annex {}", world.steps[0]).as_bytes());
     let report = erased(world.clone(), annex, order(&world, annex), &COMMITTEE);
     fault(&report, &["step 2", "the annex was erased, which no order can allow"]);
+}
+
+#[tokio::test]
+async fn a_personal_fact_is_erased_alone_and_an_order_names_a_salted_document_by_its_salted_hash() {
+    let world = World::new().await;
+    let fact = supplier(world.steps[0]).hash();
+    let report = erased(world.clone(), fact, order(&world, fact), &COMMITTEE);
+    sound(&report, 4);
+    assert_eq!(Vec::from_iter(report.erased.iter().map(|it| it.hash)), [fact]);
+
+    let [own, other] = [0, 1].map(|step| Digest::of(&contract(world.steps[step])));
+    let salted = order(&world, hidden(Hidden::Document(own)).hash());
+    let mut lawful = world.clone();
+    let tombstone = file(&mut lawful, salted.clone(), &COMMITTEE);
+    lawful.store.0.insert(Key::Object(own), tombstone.to_string().into());
+    let pack = Members::of(&lawful, &lawful.project, Audience::Auditor);
+    sound(&pack.report(), 4);
+    assert!(String::from_utf8_lossy(&script::run(&pack).stdout).contains("was erased"));
+    fault(&erased(world, other, salted, &COMMITTEE), &["step 3", "does not list it"]);
 }
 
 #[tokio::test]

@@ -9,7 +9,7 @@ use govexe_core::{
     stored::Key,
 };
 
-use crate::{fault, sound, unattested, world::*};
+use crate::{fault, names, sound, unattested, world::*};
 
 /// The report after one more transfer, whose paperwork is tampered with before the seal.
 async fn after(tamper: impl FnOnce(&mut Paperwork, &mut World)) -> Report {
@@ -64,6 +64,30 @@ async fn a_quorum_that_goes_around_the_daemon_is_unattested() {
     unattested(&report, &["step 5", "the attestation that it names"]);
     let standings: Vec<_> = report.steps().skip(3).map(|step| step.standing).collect();
     assert_eq!(standings, [Standing::Proven, Standing::Unattested, Standing::Proven]);
+}
+
+#[tokio::test]
+async fn a_step_in_an_unknown_version_is_unproven_and_hides_no_other_fault() {
+    let mut world = World::new().await;
+    let mut paperwork = world.paperwork(&world.project, "transfer");
+    paperwork.relabelled = Some("govexe.record/3");
+    world.anchor(paperwork);
+    world.step(&world.project.clone(), "transfer");
+    let report = world.report();
+    names(&report, &report.newer, &["step 5", "govexe.record/3", "a newer release"]);
+    assert!(report.needs_newer_release());
+    let standings: Vec<_> = report.steps().skip(3).map(|step| step.standing).collect();
+    assert_eq!(standings, [Standing::Proven, Standing::Unproven, Standing::Proven]);
+
+    // Its other files are still checked, and its own hash comes before its version.
+    let manifest = report.projects[0].steps[4].manifest.clone().unwrap();
+    for entry in manifest.entries {
+        let mut world = world.clone();
+        world.store.0.get_mut(&Key::Object(entry.hash)).unwrap().push(b' ');
+        let report = world.report();
+        fault(&report, &["step 5", "has been altered"]);
+        assert!(!report.needs_newer_release());
+    }
 }
 
 #[tokio::test]

@@ -18,7 +18,9 @@ use govexe_core::{
     rules::{Committee, Edge, Place, Registry, Rulebook},
 };
 use govexe_devnet::{Devnet, Options};
-pub use paperwork::{COMPONENT, CONFIGURATION, Paperwork, Store, document, journal};
+pub use paperwork::{
+    COMPONENT, CONFIGURATION, Paperwork, Store, contract, document, hidden, journal, supplier,
+};
 
 const ADA: u64 = 1_000_000;
 pub const OPERATOR: u8 = 0;

@@ -10,7 +10,7 @@ use govexe_core::{
     attestation::{Attestation, DeploymentRules},
     canonical_json,
     evidence::{Entry, Manifest, Metadata, Nature},
-    record::{Annex, Effect, Record},
+    record::{Hidden, Record, Secret, Value},
     rules::Registry,
 };
 use pallas::{
@@ -36,7 +36,8 @@ fn file(bench: &Bench, transaction: Transaction, documents: Option<Documents>) -
             .any(|at| at.tx == source.id())
     };
     let sources = bench.history.iter().filter(is_source).cloned().collect();
-    SigningFile { transaction, sources, documents, deployment: bench.deployment.clone() }
+    let deployment = bench.deployment.clone();
+    SigningFile { format: Default::default(), transaction, sources, documents, deployment }
 }
 
 /// A payment whose documents were changed by `lie` before they were hashed.
@@ -46,18 +47,13 @@ fn payment(lie: impl Fn(&mut Record, &mut Attestation)) -> SigningFile {
     let (mut transition, places) = bench.plan(&project, "payment", Stage::Payment);
     let govexe_core::Transition { action, from, to, kind, .. } = transition.clone();
     let (configuration, salt, none) = (text(&*ENTRE_RIOS), Salt::new([1; 16]), Digest::of(b""));
-    let mut record = Record {
-        project: project.clone(),
-        action,
-        from,
-        to,
-        kind,
-        effect: Effect::Payment,
-        items: vec![],
-        checks: vec![],
-        cites: None,
-    };
+    let record = serde_json::json!({
+        "format": "govexe.record/2", "project": project, "action": action, "from": from, "to": to,
+        "kind": kind, "effect": "payment", "items": [], "checks": [],
+    });
+    let mut record: Record = serde_json::from_value(record).unwrap();
     let mut attestation = Attestation {
+        format: Default::default(),
         project,
         component: Digest::of(b"agent"),
         configuration: Digest::of(configuration.as_bytes()),
@@ -69,19 +65,26 @@ fn payment(lie: impl Fn(&mut Record, &mut Attestation)) -> SigningFile {
     };
     lie(&mut record, &mut attestation);
 
-    let (record, annex) =
-        (text(&record), text(&Annex { salt, items: vec![], justification: None }));
+    let (record, secret) =
+        (text(&record), text(&Secret::new(salt, Hidden::Value(Value::Text("ana".into())))));
     let entries =
-        [(&record, Nature::Record), (&annex, Nature::Annex)].map(|(text, nature)| Entry {
+        [(&record, Nature::Record), (&secret, Nature::Secret)].map(|(text, nature)| Entry {
             label: nature.to_string(),
             hash: Digest::of(text.as_bytes()),
             metadata: Metadata { nature },
         });
-    let manifest = text(&Manifest { salt, entries: entries.into() });
+    let manifest = text(&Manifest { format: Default::default(), salt, entries: entries.into() });
     transition.evidence = Digest::of(manifest.as_bytes()).into();
     let attestation = text(&Attestation { evidence: transition.evidence, ..attestation });
     transition.attestation = Digest::of(attestation.as_bytes()).into();
-    let documents = Documents { record, annex, manifest, attestation, configuration };
+    let documents = Documents {
+        record,
+        annex: None,
+        secrets: vec![secret],
+        manifest,
+        attestation,
+        configuration,
+    };
     file(&bench, bench.compose(&transition, &places, None).unwrap(), Some(documents))
 }
 
@@ -102,8 +105,8 @@ fn reshaped(file: &SigningFile, change: impl FnOnce(&mut Tx)) -> Result<Inspecti
 fn a_transition_shows_its_record_and_who_signs_as_what() {
     let Ok(Inspection::Transition(decision)) = inspect(&payment(|_, _| ())) else { panic!() };
     assert_eq!(
-        (decision.record.effect, decision.component),
-        (Effect::Payment, Digest::of(b"agent"))
+        (decision.record.effect.as_str(), decision.component),
+        ("payment", Digest::of(b"agent"))
     );
     assert_eq!(
         Vec::from_iter(decision.places.iter().map(|place| place.role.as_str())),
@@ -117,7 +120,7 @@ fn one_changed_byte_in_any_document_is_named() {
     type Part = fn(&mut Documents) -> &mut String;
     let parts: [(_, Part); 5] = [
         ("record", |documents| &mut documents.record),
-        ("annex", |documents| &mut documents.annex),
+        ("secrets", |documents| &mut documents.secrets[0]),
         ("manifest", |documents| &mut documents.manifest),
         ("attestation", |documents| &mut documents.attestation),
         ("configuration", |documents| &mut documents.configuration),

@@ -9,7 +9,7 @@ use govexe_core::{
     canonical_json,
     evidence::{self, Manifest, Metadata, Nature},
     journal::{Entry, EventKind, Journal},
-    record::{Effect, Record},
+    record::{Hidden, Record, Secret, Value},
     rules::Edge,
     stored::{Key, Payload, Payloads},
 };
@@ -17,6 +17,7 @@ use govexe_core::{
 pub const COMPONENT: &[u8] = b"the agent";
 pub const CONFIGURATION: &[u8] = b"the configuration";
 const RULES: &[u8] = b"private mandates";
+const SALT: Salt = Salt::new([0; 16]);
 
 #[derive(Clone, Default)]
 pub struct Store(pub BTreeMap<Key, Vec<u8>>);
@@ -43,7 +44,7 @@ impl Store {
         self.put_payloads(&entries);
         let (session, head) =
             (entries[0].session.clone(), Digest::of_json(&entries.last()).unwrap());
-        Pin { session, head, journal: self.put(canonical_json(&Journal { entries }).unwrap()) }
+        Pin { session, head, journal: self.put(canonical_json(&Journal::new(entries)).unwrap()) }
     }
 }
 
@@ -64,6 +65,20 @@ impl Objects for Store {
 /// The document of the step that spends a state.
 pub fn document(spends: TxHash) -> Vec<u8> {
     format!("private document {spends}").into()
+}
+
+/// Its other document, which names a person.
+pub fn contract(spends: TxHash) -> Vec<u8> {
+    format!("private contract {spends}").into()
+}
+
+/// That person's name.
+pub fn supplier(spends: TxHash) -> Secret {
+    hidden(Hidden::Value(Value::Text(format!("private person {spends}"))))
+}
+
+pub fn hidden(holds: Hidden) -> Secret {
+    Secret::new(SALT, holds)
 }
 
 fn payload(said: &str) -> String {
@@ -95,6 +110,8 @@ pub fn journal(spends: TxHash, component: &[u8], said: &[&str]) -> Vec<Entry> {
 pub struct Paperwork {
     pub record: Record,
     pub attestation: Attestation,
+    /// The format that the record says it is in, if not its own.
+    pub relabelled: Option<&'static str>,
     edge: Edge,
     spends: TxHash,
     project: ProjectId,
@@ -105,17 +122,27 @@ impl Paperwork {
         let rules = Digest::of(RULES);
         Self {
             record: Record {
+                format: Default::default(),
                 project: project.clone(),
                 action: edge.action,
                 from: edge.from,
                 to: edge.to,
                 kind: edge.kind.clone(),
-                effect: Effect::None,
+                effect: "none".parse().unwrap(),
                 items: vec![],
                 checks: vec![],
                 cites: None,
+                posting: Some(Default::default()),
+                parties: vec![],
+                accounts: vec![],
+                flags: vec![],
+                settled: vec![],
+                correction: None,
+                asked: None,
+                reason: None,
             },
             attestation: Attestation {
+                format: Default::default(),
                 project: project.clone(),
                 component: Digest::of(COMPONENT),
                 configuration: Digest::of(CONFIGURATION),
@@ -125,6 +152,7 @@ impl Paperwork {
                 journal: journal(spends, COMPONENT, &["propose", "seal"]),
                 earlier: vec![],
             },
+            relabelled: None,
             edge: edge.clone(),
             spends,
             project: project.clone(),
@@ -132,22 +160,27 @@ impl Paperwork {
     }
 
     pub fn seal(self, store: &mut Store) -> Transition {
-        let Self { record, mut attestation, edge, spends, project } = self;
+        let Self { record, mut attestation, relabelled, edge, spends, project } = self;
         for shared in [COMPONENT, CONFIGURATION, RULES] {
             store.put(shared);
         }
         store.put_payloads(&attestation.journal);
+        let mut written = serde_json::to_value(&record).unwrap();
+        relabelled.into_iter().for_each(|format| written["format"] = format.into());
+        let contract = Hidden::Document(store.put(contract(spends)));
         let files = [
-            ("record", Nature::Record, canonical_json(&record).unwrap()),
+            ("record", Nature::Record, canonical_json(&written).unwrap()),
             ("annex", Nature::Annex, format!("private annex {spends}").into()),
             ("resolution", Nature::Document, document(spends)),
+            ("supplier", Nature::Secret, canonical_json(&supplier(spends)).unwrap()),
+            ("contract", Nature::SaltedDocument, canonical_json(&hidden(contract)).unwrap()),
         ];
         let entries = files.map(|(label, nature, bytes)| evidence::Entry {
             label: label.into(),
             hash: store.put(bytes),
             metadata: Metadata { nature },
         });
-        let manifest = Manifest { salt: Salt::new([0; 16]), entries: entries.into() };
+        let manifest = Manifest { format: Default::default(), salt: SALT, entries: entries.into() };
         attestation.evidence = store.put(canonical_json(&manifest).unwrap()).into();
         Transition {
             project,
