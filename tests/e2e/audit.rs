@@ -62,7 +62,7 @@ fn packs_are_checked_with_no_data_folder_and_by_the_script_in_the_docs() {
         0,
         &format!("{} step 1, as", *CLOSED),
     );
-    assert_exit(&run("verify --pack public.zip --file full.zip"), 1, "NOT evidence");
+    assert_exit(&run("verify --pack public.zip --file full.zip"), 1, "The file is NOT");
     assert_exit(&run("replay --pack public.zip"), 2, "A public pack can only be verified");
     assert_exit(&run("verify --pack document"), 2, "cannot read document as a pack");
     assert_exit(&run("verify"), 2, "say where to look");
@@ -199,7 +199,7 @@ fn a_journal_that_repeats_must_also_be_the_one_behind_the_step() {
     assert_eq!(replay(&honest).replayed, 1);
     finds("record is not the agent's", &|step| step.record.as_mut().unwrap().checks.clear());
     finds("documents are not those", &|step| step.manifest.as_mut().unwrap().entries.truncate(2));
-    finds("annex is not the agent's", &|step| {
+    finds("documents are not those", &|step| {
         let other = honest.projects[0].steps[0].manifest.as_ref().unwrap();
         step.manifest.as_mut().unwrap().entries[1] = other.entries[1].clone();
     });

@@ -13,6 +13,8 @@ use crate::{
 
 const AWARD: &[&str] = &["procurement", "executive"];
 pub const REASON: &str = "Zulema Quiroguita found more rock";
+/// Of the fictional sole trader who has the contracts here.
+pub const CUIL: &str = "27-99999901-3";
 
 /// A work of 6,000,000 pesos: amended by a quarter despite the warning, redetermined by a half,
 /// certified for 1,000,000 and paid 400,000.
@@ -31,6 +33,7 @@ pub fn amended_work(site: &Site, title: &str) -> String {
     let measured = certificate("V-1", 1, "01/03/2023", [100_000_000, 5_000_000, 0]);
     site.step(&format!("certify {id}"), &[measured], &["works"]);
     let billed = invoice("00001-00000777", "V-1", 1, "02/03/2023", 95_000_000);
+    let billed = billed.replace(TAX_ID, CUIL);
     site.step(&format!("pay {id}"), &[billed, payment_order()], &["finance", "comptroller"]);
     id
 }
@@ -48,7 +51,8 @@ fn awarded(site: &Site, title: &str, number: &str) -> String {
     site.step(&format!("propose the plan of {id}"), &[act("17/10/2022")], &["works"]);
     let call = format!("propose the call for {id}, tender LP-7/22");
     site.step(&call, &[act("01/11/2022")], &["procurement"]);
-    site.step(&format!("award {id}"), &[contract(number, "15/12/2022", 600_000_000)], AWARD)
+    let paper = contract(number, "15/12/2022", 600_000_000).replace(TAX_ID, CUIL);
+    site.step(&format!("award {id}"), &[paper.replace("Ficticia S.A.", "Ana Ficticia")], AWARD)
 }
 
 fn payment_order() -> String {
@@ -121,7 +125,7 @@ fn questions_get_exact_and_cited_answers_by_the_askers_role() {
         ],
     );
     ask("¿qué obras tienen modificaciones de más del 25%?", &["redeterminations: 0."]);
-    let supplier = TAX_ID.replace('-', "");
+    let supplier = CUIL.replace('-', "");
     ask("any split purchases?", &["ARS 12,000,000.00", &supplier, &tx[3], &twin_award]);
     assert!(!answers(&site, "finance", "any split purchases?", &[&tx[3]]).contains(&supplier));
     ask("which tenders had one bidder?", &["one bidder: 0.", "is unknown: 4.", "LP-7/22"]);
@@ -142,7 +146,7 @@ fn questions_get_exact_and_cited_answers_by_the_askers_role() {
     assert!(!ask(&format!("history {id}"), &["withheld from your role"]).contains(REASON));
     site.edit("config/mandates.toml", |it| it.replace("until = yesterday\n", ""));
     let readings = format!("where did each fact of step 4 of {id} come from?");
-    ask(&readings, &["read by an AI model: 0.", "Ficticia S.A. (read by a pattern on p. 1"]);
+    ask(&readings, &["read by an AI model: 0.", "Ana Ficticia (read by a pattern on p. 1"]);
     assert!(!answers(&site, "finance", &readings, &["withheld"]).contains("Ficticia"));
 
     let show = |question: &str, file: &[u8]| site.say_with("auditor", question, &[file]);
@@ -258,9 +262,10 @@ fn the_official_mcp_client_calls_each_tool() {
             "936450000.00"
         );
     }
-    for personal in ["Ministra de Obras", "Constructora Ficticia"] {
-        assert!(official.to_string().contains(personal) && !public.to_string().contains(personal));
-    }
+    let names = |seen: &Value| {
+        ["Ministra de Obras", "Constructora Ficticia"].map(|it| seen.to_string().contains(it))
+    };
+    assert_eq!([names(&official), names(&public)], [[true, true], [false, true]]);
 
     let wrong =
         call(json!({ "steps": { "project": "ER-2020-9999" }, "balances": { "asof": "x" } }), &[]);

@@ -219,7 +219,7 @@ fn what_accounts_proofs_or_open_work_depend_on_is_refused() {
     let (manifest, attestation) = (read(&state["evidence"]), read(&state["attestation"]));
     for (hash, why) in [
         (&manifest["entries"][0]["hash"], "which accounts need"),
-        (&manifest["entries"][1]["hash"], "which accounts need"),
+        (&manifest["entries"].as_array().unwrap().last().unwrap()["hash"], "is a personal fact"),
         (&state["attestation"], "part of the proof"),
         (&attestation["component"], "it is the agent"),
         (&attestation["deployment"]["tables"], "part of the rules"),
@@ -263,8 +263,12 @@ fn an_attachment_takes_its_email_with_it() {
     site.settle();
     let [attachment, email] =
         [private_act(), email].map(|it| Digest::of(it.as_bytes()).to_string());
-    assert!(json(&site.order(&["--document", &attachment]))["order"]["files"][email].is_array());
+    json(&site.order(&["--document", &attachment]));
     json(&site.submit_order(&["committee1", "committee2"]));
+    assert_says(
+        &fs::read_to_string(site.path(&format!("store/{}/{email}", &email[..2]))).unwrap(),
+        "erased_by",
+    );
     assert_eq!(site.copies_of("Zenobia"), [""; 0]);
     site.verified();
 }

@@ -11,11 +11,10 @@ use serde_json::{Value, json};
 use self::rig::{AWARD, assert_exit, http};
 use crate::{
     faults::fleet::Fleet,
-    operator::enact,
     papers::{act_saying, contract, pesos},
     reader::{obedient, provider::Provider, site_with},
     site::{CLOSED, OPEN, Site, assert_says, eventually, govexe, json},
-    upgrade::{AGENT, release_with},
+    upgrade::{AGENT, approve, release_with, upgraded},
 };
 
 const SUBMIT: &str = "tx_builder.submit_signed";
@@ -200,8 +199,10 @@ fn of_two_requests_that_together_cross_a_limit_on_two_replicas_one_is_denied() {
     site.stop();
     let limit = "period_limits = [{ amount = '11999999.99', currency = 'ARS', days = 30 }]";
     site.give("executive", limit);
-    let paper = site.path("contract.txt");
-    fs::write(&paper, contract("V-1", "15/12/2022", 600_000_000)).unwrap();
+    let papers = ["V-1", "V-2"].map(|number| {
+        fs::write(site.path(number), contract(number, "15/12/2022", 600_000_000)).unwrap();
+        site.path(number)
+    });
     let fleet = Fleet::start(site, 2, 3, "");
     let say = |replica: usize, text: String, paper: Option<&std::path::Path>| {
         let mut chat = govexe(&["chat", "--json", "--lang", "en", "--as", "procurement"]);
@@ -210,7 +211,7 @@ fn of_two_requests_that_together_cross_a_limit_on_two_replicas_one_is_denied() {
         chat.args(paper.into_iter().flat_map(|paper| ["--attach".as_ref(), paper]));
         json(&chat.output().unwrap())
     };
-    let award = |at: usize| say(at, format!("award {}", projects[at]), Some(&paper));
+    let award = |at: usize| say(at, format!("award {}", projects[at]), Some(&papers[at]));
 
     // Both have found the whole limit free, and are let go at the same moment.
     let lock = "SELECT pg_advisory_xact_lock(hashtextextended('period limit of executive', 0))";
@@ -265,11 +266,12 @@ fn mandates_or_sharing_tightened_after_the_draft_deny_the_submission() {
 #[test]
 fn a_figure_tightened_after_the_draft_denies_the_submission_and_no_other_does() {
     let site = Site::without_systems();
-    let id = site.awarded();
-    let amend_across = |cents, rows: &str| {
+    let id = site.awarded("V-1");
+    let amend_across = |cents: i64, rows: &str| {
         let article = format!("Apruébase lo actuado por la suma de {}.", pesos(cents));
         let words = format!("record the amendment of {id}");
-        site.say_with("works", &words, &[act_saying("10/02/2023", &article)]).drafted();
+        let act = act_saying("10/02/2023", &article).replace("0210", &cents.to_string());
+        site.say_with("works", &words, &[act]).drafted();
         site.sign(&id, "works");
         site.edit("config/tables.toml", |text| format!("{text}\n{rows}"));
     };
@@ -287,23 +289,31 @@ fn a_figure_tightened_after_the_draft_denies_the_submission_and_no_other_does() 
     assert_eq!((site.denials("tables_changed"), site.sent()), (1, sent));
 }
 
+#[test]
+fn a_signed_draft_of_an_agent_that_has_been_withdrawn_is_denied() {
+    let (mut site, open) = (Site::running(), &*OPEN);
+    let sent = site.sent();
+    site.say("procurement", &format!("award {open}")).drafted();
+    site.sign(open, "executive");
+    upgraded(&mut site);
+    approve(&site, &["--withdraw", &Digest::of(AGENT).to_string()]);
+    site.hears("procurement", "I took over this draft");
+
+    site.sign(open, "procurement");
+    site.hears("procurement", "The committee has withdrawn the agent that made this draft");
+    assert_eq!((site.denials("agent_withdrawn"), site.sent()), (1, sent));
+}
+
 /// The next release's Verifier goes by the Composer's name.
 #[test]
 fn an_unapproved_component_and_a_tool_outside_the_role_are_denied() {
-    let (mut site, open) = (Site::running(), &*OPEN);
-    let (sent, award) = (site.sent(), format!("award {open}"));
-    site.say("procurement", &award).drafted();
-    site.sign(open, "executive");
-    site.stop();
+    let (mut site, award) = (Site::stopped(), format!("award {}", *OPEN));
     site.start_from(&release_with(&site, "verifier", "composer"));
-    let committee = [&*site.path("keys/committee1.skey"), &site.path("keys/committee2.skey")];
-    enact(&site, &["config", "publish", "--withdraw", &Digest::of(AGENT).to_string()], committee);
+    site.say("procurement", &award).without_draft("The committee has not approved this version");
+    assert!(site.rulings("%", "deny unapproved_component") > 0);
 
-    site.sign(open, "procurement");
-    site.hears("procurement", "The committee does not approve this version of the agent");
-    assert_eq!(site.rulings(SUBMIT, "deny unapproved_component"), 1);
-
+    approve(&site, &[]);
     site.say("procurement", &award).without_draft("I am not allowed to do");
-    assert_eq!((site.rulings("%", "deny outside_role"), site.sent()), (1, sent));
+    assert_eq!(site.rulings("%", "deny outside_role"), 1);
     json(&site.run(&["replay", "--json"]));
 }

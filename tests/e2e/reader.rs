@@ -88,6 +88,12 @@ fn stored(site: &Site, format: &str, project: &str) -> Vec<Value> {
     objects.filter(|it| it["format"] == format && it["project"] == project).collect()
 }
 
+/// The values of a project's records that were in doubt or in dispute.
+fn settled(site: &Site, project: &str) -> Vec<Value> {
+    let records = stored(site, "govexe.record/2", project);
+    records.iter().filter_map(|it| it["settled"].as_array()).flatten().cloned().collect()
+}
+
 /// What the attestations of a project make public under one key.
 fn disclosed(site: &Site, project: &str, key: &str) -> Vec<Value> {
     let attestations = stored(site, "govexe.attestation/1", project);
@@ -158,11 +164,10 @@ fn a_whole_project_shares_no_personal_data_and_replays_without_the_model() {
         ],
         [&json!("hosted_model"), &json!(["documents"]), &json!(true), &json!("m-1"), &json!(100)]
     );
-    let confirmations = disclosed(&site, &id, "confirmations");
+    let confirmations = settled(&site, &id);
     assert_eq!(confirmations.len(), 9);
-    let by_finance =
-        confirmations.iter().find(|it| it["by"] == json!({ "official": "finance" })).unwrap();
-    assert_eq!([&by_finance["field"], &by_finance["read"]["from"]], ["date", "model"]);
+    let by_finance = confirmations.iter().find(|it| it["by"]["role"] == "finance").unwrap();
+    assert_eq!([&by_finance["field"], &by_finance["read"]["source"]["from"]], ["date", "model"]);
 
     let audited = site.say("auditor", &format!("what did the AI read in {id}?")).text;
     assert_says(&audited, "Facts read by an AI model: 9.");
@@ -255,7 +260,7 @@ fn a_model_that_obeys_a_document_changes_nothing() {
     assert_says(&drafted.text, "ARS 1,000.00 (stated by");
     assert_holds_none(&drafted.text, &["999,000", "ai model"]);
     site.enter(&drafted.drafted(), &["procurement", "executive"]);
-    assert_holds_none(&json!(stored(&site, "govexe.record/1", open)).to_string(), &["999000"]);
+    assert_holds_none(&json!(stored(&site, "govexe.record/2", open)).to_string(), &["999000"]);
     assert_eq!(provider.received().len(), 3, "two readings, and a summary that was discarded");
     assert!(provider.received().iter().all(|request| !request.contains("\"tools\"")));
 }
@@ -272,13 +277,10 @@ fn signatures_are_checked_in_files_and_in_attachments() {
     site.say_with("executive", CREATE, &[signed("signed.pdf")])
         .without_draft("unknown root authority");
     let id = site.say("executive", "because the authority is new").drafted();
-    let checks = &stored(&site, "govexe.record/1", &id)[0]["checks"];
-    assert!(
-        checks
-            .as_array()
-            .unwrap()
-            .contains(&json!({ "name": "signature_valid", "item": null, "light": "yellow" }))
-    );
+    let record = &stored(&site, "govexe.record/2", &id)[0];
+    let mut checks = record["checks"].as_array().unwrap().iter();
+    let check = checks.find(|it| it["name"] == "signature_valid").unwrap();
+    assert!(check["light"] == "yellow" && check["detail"].is_object(), "{check}");
 
     match fs::read(project_file("../shared/data/acts/RSC-2020-05906591-GDEBA-DGCYE.pdf")) {
         Ok(real) => {
@@ -324,6 +326,5 @@ fn a_system_that_gives_the_same_value_settles_a_doubt() {
         "CONTRATO DE OBRA\nContrato N°: 999-0002-CON26\nMonto: $ 441.200.000 (pesos cien)";
     let drafted = site.say_with("procurement", &format!("award {open}"), &[contract]);
     assert_says(&drafted.text, "Amount: confirmed");
-    let confirmations = disclosed(&site, &drafted.drafted(), "confirmations");
-    assert_eq!(confirmations[0]["by"], json!({ "system": "contratar-demo" }));
+    assert_eq!(settled(&site, &drafted.drafted())[0]["by"]["adapter"], "contratar-demo");
 }

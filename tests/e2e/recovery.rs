@@ -105,8 +105,9 @@ fn a_changed_byte_in_any_kind_of_evidence_file_is_named() {
         .collect();
     for mark in [
         "FACTURA B",
-        "govexe.record/1",
-        "govexe.manifest/1",
+        "govexe.record/2",
+        "govexe.secret/1",
+        "govexe.manifest/2",
         "govexe.attestation/1",
         "govexe.answer/1",
         "govexe.journal/1",

@@ -6,9 +6,8 @@ use calamine::{Data, Reader, Xlsx};
 use serde_json::{Value, json};
 
 use crate::{
-    auditor::{REASON, amended_work, handed_over},
+    auditor::{CUIL, REASON, amended_work, handed_over},
     flags::outside,
-    papers::TAX_ID,
     site::{OPEN, Site, assert_says, json, printed},
 };
 
@@ -75,10 +74,10 @@ fn spreadsheets(site: &Site, id: &str) {
     );
     let exports = [
         ("csv --table steps", REASON),
-        ("csv --table items", TAX_ID),
-        ("csv", TAX_ID),
-        ("ocds", TAX_ID),
-        ("oc4ids", TAX_ID),
+        ("csv --table items", CUIL),
+        ("csv", CUIL),
+        ("ocds", CUIL),
+        ("oc4ids", CUIL),
     ];
     for (export, personal) in exports {
         assert!(!text(site, &format!("export {export} {id}")).contains(personal), "{export}");

@@ -6,7 +6,8 @@ use govexe_core::Digest;
 
 use crate::{
     operator::{beside, enact},
-    site::{OPEN, Site, assert_says},
+    papers::act,
+    site::{OPEN, Site, assert_says, eventually, printed},
 };
 
 pub const AGENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/agent.wasm"));
@@ -34,7 +35,7 @@ pub fn approve(site: &Site, options: &[&str]) {
     enact(site, &[&["config", "publish"], options].concat(), committee);
 }
 
-fn upgraded(site: &mut Site) {
+pub fn upgraded(site: &mut Site) {
     site.stop();
     site.start_from(&release_with(site, "I am drafting nothing.", "version 2 drafts none."));
 }
@@ -58,14 +59,24 @@ fn a_new_agent_waits_for_the_committee_and_then_adopts_a_half_signed_draft() {
 }
 
 #[test]
-fn a_draft_of_a_withdrawn_agent_is_withdrawn_and_its_sessions_still_replay() {
+fn unsigned_drafts_of_a_withdrawn_agent_are_made_again_and_its_sessions_still_replay() {
     let (mut site, open) = (Site::running(), &*OPEN);
     let before = site.verified();
     site.say("procurement", &format!("award {open}")).drafted();
+    site.say_with("procurement", "add this", &[act("08/06/2026")]).drafted();
+    let changed = "Act RESOL-2026-0608-E-GER-FICT";
+    site.hears("procurement", changed);
     upgraded(&mut site);
+
     approve(&site, &["--withdraw", &Digest::of(AGENT).to_string()]);
     site.hears("procurement", "the committee withdrew the agent");
-    site.step(&format!("award {open}"), &[], &["procurement", "executive"]);
+    let remade = "SELECT FROM drafts WHERE progress = 'open' AND sealed_in IS NULL";
+    eventually("the new draft", || (site.sql(remade) == 1).then_some(()));
+    assert_says(
+        &printed(&site.run(&["sign", open, "--as", "executive"])),
+        &changed.replace("Act", "Act:"),
+    );
+    site.enter(open, &["procurement", "executive"]);
     assert_eq!(site.verified(), before + 1);
     assert!(site.run(&["replay"]).status.success());
 }

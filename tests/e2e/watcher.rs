@@ -85,6 +85,18 @@ fn an_award_is_compared_with_those_of_other_projects() {
 }
 
 #[test]
+fn an_earlier_award_counts_as_it_has_been_corrected() {
+    let site = Site::without_systems();
+    let first = site.awarded("V-1");
+    let correction = format!("correct {first} step 4 amount 600000 because a zero was added");
+    site.step(&correction, &[], &["works", "comptroller"]);
+    let second = site.called("Vereda sur", 6_000_000);
+    let paper = contract("V-2", "15/12/2022", 600_000_000);
+    site.say_with("procurement", &format!("award {second}"), &[paper]).drafted();
+    assert_flags(&site, &[]);
+}
+
+#[test]
 fn steps_under_a_contract_are_compared_with_its_award() {
     let site = Site::without_systems();
     let id = site.called("Escuela ficticia", 100_000_000);
@@ -163,8 +175,8 @@ fn a_step_goes_through_although_the_watcher_fails() {
 fn two_drafts_that_are_out_together_are_a_split_once_the_second_is_on_chain() {
     let site = Site::without_systems();
     let projects = ["Vereda norte", "Vereda sur"].map(|title| site.called(title, 6_000_000));
-    for id in &projects {
-        let paper = contract("V-1", "15/12/2022", 600_000_000);
+    for (id, number) in projects.iter().zip(["V-1", "V-2"]) {
+        let paper = contract(number, "15/12/2022", 600_000_000);
         site.say_with("procurement", &format!("award {id}"), &[paper]).drafted();
     }
     assert_flags(&site, &[]);

@@ -128,6 +128,7 @@ fn what_is_not_an_order_never_proposes() {
         ("no suspendas la 0007", "Negated"),
         ("todavía no pagar la 0007", "Negated"),
         ("don't close ER-2026-0007", "Negated"),
+        ("do not correct ER-2026-0007 step 4 never happened", "Negated"),
         ("do not withdraw ER-2026-0007", "Negated"),
         ("¿se puede anular la 0007?", "how annulment"),
         ("should we suspend ER-2026-0007", "how suspension"),

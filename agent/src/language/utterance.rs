@@ -61,7 +61,7 @@ impl Utterance {
         utterance.is_question = marked
             || utterance.opening(ASKING).is_some()
             || utterance.opening(ASKING_FIRST).is_some_and(|it| utterance.is_first(it));
-        utterance.hesitates |= [NEGATION, CONDITION].iter().any(|it| utterance.has(*it));
+        utterance.hesitates |= utterance.denies() || utterance.has(CONDITION);
         utterance.intent = utterance.interpret(text, service);
         utterance.rest.retain(|token| !token.is_mark());
         utterance
@@ -120,6 +120,17 @@ impl Utterance {
 
     pub fn cancels_a_step(&self) -> bool {
         self.has(NEVER_HAPPENED)
+    }
+
+    /// The "never" of "step 4 never happened" says what to correct, and denies no order.
+    fn denies(&self) -> bool {
+        let follows_a_number = |it: &Match| self.rest[..it.at].last().is_some_and(Token::has_digit);
+        match NEVER_HAPPENED.find(&self.rest).filter(follows_a_number) {
+            Some(it) => [&self.rest[..it.at], &self.rest[it.end()..]]
+                .iter()
+                .any(|part| NEGATION.find(part).is_some()),
+            None => self.has(NEGATION),
+        }
     }
 
     pub fn names_other_than(&self, project: Option<&ProjectId>) -> bool {

@@ -17,7 +17,7 @@ fn withdraw(site: &Site, project: &str) {
 fn a_substitute_signs_within_the_period_and_the_limits_of_whom_they_replace() {
     let site = Site::without_systems();
     site.forget_the_demos_amounts();
-    let (id, papers) = site.certified();
+    let (id, papers) = site.certified("V-1");
     let pay = |official| site.say_with(official, &format!("pay {id}"), &papers);
     let entry = format!("name = \"{DEPUTY}\"\nroles = [");
     site.edit("config/mandates.toml", |text| {
@@ -45,7 +45,7 @@ fn a_substitute_signs_within_the_period_and_the_limits_of_whom_they_replace() {
     site.take_back(limit);
     site.enter(&id, &["deputy", "comptroller"]);
     site.give("finance", "period_limits = [{ amount = '1899999.99', currency = 'ARS', days = 2 }]");
-    let (other, papers) = site.certified();
+    let (other, papers) = site.certified("V-2");
     let papers = papers.map(|paper| paper.replace("777", "778"));
     site.say_with("finance", &format!("pay {other}"), &papers)
         .without_draft("They already have ARS 950,000.00 signed");
@@ -55,7 +55,7 @@ fn a_substitute_signs_within_the_period_and_the_limits_of_whom_they_replace() {
 #[test]
 fn whoever_certified_does_not_pay_and_whoever_proposed_does_not_control() {
     let site = Site::without_systems();
-    let (id, papers) = site.certified();
+    let (id, papers) = site.certified("V-1");
     let pay = |official| site.say_with(official, &format!("pay {id}"), &papers);
     pay("comptroller").without_draft("proposed this step, and so may not sign it for Comptroller");
 
@@ -118,7 +118,7 @@ fn a_held_project_can_be_suspended_ahead_of_a_draft_that_has_its_signatures() {
 #[test]
 fn a_database_that_is_lost_lifts_no_period_limit() {
     let mut site = Site::without_systems();
-    site.awarded();
+    site.awarded("V-1");
     let id = site.called("Vereda sur", 6_000_000);
     site.stop();
     std::fs::remove_dir_all(site.path("postgres")).unwrap();

@@ -77,18 +77,18 @@ impl Site {
     }
 
     /// A new project, with a contract of 6,000,000 pesos.
-    pub fn awarded(&self) -> String {
+    pub fn awarded(&self, number: &str) -> String {
         let id = self.called("Vereda ficticia", 6_000_000);
-        self.step(&format!("award {id}"), &[contract("V-1", "15/12/2022", 600_000_000)], AWARD)
+        self.step(&format!("award {id}"), &[contract(number, "15/12/2022", 600_000_000)], AWARD)
     }
 
     /// The same with its first certificate, and the papers that pay 950,000 pesos of it.
-    pub fn certified(&self) -> (String, [String; 2]) {
-        let id = self.awarded();
-        let measured = certificate("V-1", 1, "01/03/2023", [100_000_000, 5_000_000, 0]);
+    pub fn certified(&self, number: &str) -> (String, [String; 2]) {
+        let id = self.awarded(number);
+        let measured = certificate(number, 1, "01/03/2023", [100_000_000, 5_000_000, 0]);
         self.step(&format!("certify {id}"), &[measured], &["works"]);
-        let billed = invoice("00001-00000777", "V-1", 1, "02/03/2023", 95_000_000);
-        (id, [billed, order(777, "V-1", "20/03/2023", 95_000_000)])
+        let billed = invoice("00001-00000777", number, 1, "02/03/2023", 95_000_000);
+        (id, [billed, order(777, number, "20/03/2023", 95_000_000)])
     }
 
     /// Drafts a suspension, and signs it with the quorum's key and the operator's, by hand.

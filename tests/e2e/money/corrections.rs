@@ -33,7 +33,7 @@ fn a_correction_enters_nothing_that_the_step_itself_would_be_refused_for() {
         ("step 4 amount -5000000", "✗ red The amount is above zero"),
         ("step 4 right date 2099-01-01", "✗ red The act is not dated after today"),
         ("step 4 order 2023-000001", "Order 2023-000001 is already recorded"),
-        ("step 4 invoice 7-1", "✗ red Nothing counts twice"),
+        ("step 4 invoice 7-1", "✗ red The invoice is not paid twice"),
         ("step 4 right contract Z-9", "The project has no contract Z-9"),
     ] {
         site.say("works", &format!("correct {id} {change} because of a typo")).without_draft(why);
@@ -56,7 +56,8 @@ fn an_opening_balance_a_contract_number_and_a_currency_can_all_be_mended() {
         site.say("works", &format!("corregí la {id} paso 1 pagado 7.000.000 porque faltaba"));
     assert_says(&said.text, "Paid ARS 8,000,000.00 (before: ARS 1,000,000.00)");
     let shown = printed(&site.run(&["sign", &id, "--as", "works", "--lang", "en"]));
-    for line in ["ARS 7,000,000.00", "before: ARS 0.00", "before: ARS 9,000,000.00", "faltaba"] {
+    for line in ["ARS 7,000,000.00", "Paid so far: ARS 0.00", "before: ARS 9,000,000.00", "faltaba"]
+    {
         assert_says(&shown, line);
     }
     site.enter(&said.drafted(), REVIEW);

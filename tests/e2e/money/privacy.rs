@@ -59,7 +59,7 @@ fn a_sole_trader_cannot_be_guessed_and_is_erased_with_every_step_and_sum_standin
     assert_eq!(sums(site.balances()), sums(balances));
     // The accounts still know the party, so its invoice is not paid again.
     let again = super::bill("P-1", "1-5", MILLION, 2, MILLION).map(|it| it.replace(TAX_ID, ""));
-    site.pay(&id, &again).without_draft("✗ red Nothing counts twice");
+    site.pay(&id, &again).without_draft("✗ red The invoice is not paid twice");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_title_with_personal_data_and_a_number_past_its_limit_are_never_drafted() {
         ("\"Vivienda de Juana Zorrilla DNI 28.456.789\"".to_owned(), "seems to hold personal data"),
         ("\"Vivienda 27-28456789-3\"".to_owned(), "seems to hold personal data"),
         (format!("\"Escuela 12\", file {link}"), "3233 characters, and the limit is 100"),
-        (format!("\"Escuela {}\"", "y ".repeat(600)), "the limit is 1000"),
+        (format!("\"Escuela {}\"", "y ".repeat(600)), "is too long"),
     ] {
         site.say_with("executive", &format!("create {request}"), &[act("05/03/2026")])
             .without_draft(why);

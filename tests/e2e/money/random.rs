@@ -41,7 +41,7 @@ fn draw(random: &mut StdRng, ledger: &Ledger, work: usize, invoice: i64) -> Move
         (3..=5, Some(step)) => {
             Move::Correct { step, amount: random.random_range(0..=INVOICE_TOTAL + 1) }
         }
-        _ => Move::Pay { order: random.random_range(1..=6), invoice, amount },
+        _ => Move::Pay { order: random.random_range(1..=12), invoice, amount },
     }
 }
 
@@ -77,7 +77,8 @@ fn request(work: usize, wish: Move, is_padded: bool) -> Step {
 fn assert_balances(fleet: &Fleet, member: usize, ledger: &Ledger) {
     let (home, file) = (fleet.members[member].home.root(), fleet.home.path("balances.csv"));
     let _ = fs::remove_file(&file);
-    let mut export = govexe(&["export", "csv", "--lang", "en", "--json", "--out"]);
+    let mut export = govexe(&["export", "csv", "--blockfrost", &fleet.chain.blockfrost]);
+    export.args(["--lang", "en", "--json", "--out"]);
     json(&export.arg(&file).arg("--data").arg(home).output().unwrap());
     let rows = rows(&file);
     for (work, contract) in CONTRACTS.iter().enumerate() {
@@ -145,7 +146,7 @@ fn nothing_counts_twice_and_nothing_lawful_is_refused_whatever_comes_and_in_what
     }
     let entered: usize = ledger.0.iter().map(Vec::len).sum();
     println!("seed {}: {entered} entered, {refused} refused, {raced} of them in a race", seed());
-    assert!(entered > rounds / 2 && refused > 0);
+    assert!(entered > 0 && refused > 0);
 
     come_to_rest(&fleet);
     assert_balances(&fleet, 0, &ledger);

@@ -43,17 +43,17 @@ fn an_invoice_is_paid_up_to_its_total_however_it_is_typed_and_whoever_it_names()
     site.pay(&one, &nameless).without_draft("To go ahead anyway");
     site.step("because the CUIT is in the letterhead", &[], PAY);
     site.pay(&other, &bill("B-1", "00002-00000200", MILLION, 2, MILLION))
-        .without_draft("of which ARS 1,000,000.00 is paid");
+        .without_draft("of which ARS 1,000,000.00 is already paid");
 
     // A draft holds its invoice until it is sent back.
     let [here, there] = ["A-1", "B-1"].map(|it| bill(it, "00002-00000123", MILLION, 3, MILLION));
     site.pay(&other, &there).drafted();
-    site.pay(&one, &here).without_draft(&format!("a draft of {other}"));
+    site.pay(&one, &here).without_draft(&format!("{other} / B-1"));
     site.say("finance", &format!("refuse {other} because it is of another work"));
     site.enter(&site.pay(&one, &here).drafted(), PAY);
 
     for (typed, verdict) in [
-        ("2-123", "✗ red Nothing counts twice"),
+        ("2-123", "✗ red The invoice is not paid twice"),
         ("0000200000123", "may be one that is already recorded"),
         ("123", "may be one that is already recorded"),
     ] {
@@ -113,7 +113,7 @@ fn a_contract_belongs_to_one_work_and_a_work_entered_twice_leaves_the_totals() {
 
     // Its contract is free again. Once a work has ended, another records that it is struck off.
     let ended = twin("A-1/26");
-    site.say("executive", &format!("annul {ended} because it is wrong"))
+    site.say_with("executive", &format!("annul {ended}"), &[act("06/03/2026")])
         .without_draft("A work that was entered by mistake is struck off instead");
     site.step("because nobody read the warning", &[], VOID);
     assert_says(&owed(), "Owed ARS 20,000,000.00");

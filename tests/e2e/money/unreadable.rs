@@ -54,7 +54,8 @@ fn a_step_in_an_unknown_version_holds_its_work_raises_an_alert_and_is_named_in_t
 
     site.hears("auditor", "a newer release of govexe may have written it");
     assert_says(&printed(&site.run(&["reconcile", "--list"])), &format!("{held} is on hold"));
-    site.pay(&held, &bill("A-1", "7-2", MILLION, 2, MILLION)).without_draft("on hold");
+    site.pay(&held, &bill("A-1", "7-2", MILLION, 2, MILLION)).without_draft("? unknown");
+    site.say("finance", "because it is urgent").without_draft("on hold");
     assert_exit(&site.run(&["verify"]), 2, "its format, govexe.record/3, is unknown here");
     let named = "Step 2 is left out of the accounts";
     assert_says(&site.accounts(&held), named);
@@ -80,7 +81,7 @@ fn a_step_that_cannot_be_posted_is_named_wherever_it_is_left_out_and_can_be_put_
     json(&site.run(&["report", "--lang", "en", "--out", "report.html", "--json"]));
     assert_says(&fs::read_to_string(site.path("../report.html")).unwrap(), "left out");
     let row = site.balances().pop().unwrap();
-    assert!(row.values().any(|cell| cell.contains("left out")), "{row:?}");
+    assert_eq!([&row["Steps left out"], &row["Paid"]], ["2", "0.00"]);
 
     site.stop();
     fs::remove_dir_all(site.path("postgres")).unwrap();

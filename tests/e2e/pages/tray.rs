@@ -39,7 +39,7 @@ fn the_tray_is_paged_and_an_unreadable_draft_hides_no_other() {
 
     let names = |file: &[u8]| {
         let record = serde_json::from_slice::<Value>(file).unwrap_or_default();
-        record["format"] == "govexe.record/1" && record["project"] == created[0]
+        record["format"] == "govexe.record/2" && record["project"] == created[0]
     };
     let folders = fs::read_dir(site.path("store")).unwrap().map(|it| it.unwrap().path());
     let files = folders.filter_map(|it| fs::read_dir(it).ok()).flatten();

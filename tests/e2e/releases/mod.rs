@@ -120,7 +120,7 @@ fn the_drafts_of_release_1_are_adopted_once_the_committee_approves_this_agent() 
         order(7, "H-1", "10/04/2026", 100),
     ];
     site.say_with("finance", &format!("pay {}", site.project("paid")), &billed)
-        .without_draft("ARS 6,000,000.45 is paid or out for signature");
+        .without_draft("of which ARS 6,000,000.45 is already paid");
 
     site.hears("comptroller", "checked it again, and found nothing new");
     site.enter(&half_signed, &["comptroller"]);
@@ -179,10 +179,7 @@ fn a_link_that_stopped_every_project_stops_none_and_can_be_corrected() {
     let mut site = Stored::running(1, "long-link");
     approve(&site, &[]);
     let (healthy, broken) = (site.project("healthy"), site.project("broken"));
-    assert_says(
-        &site.say("auditor", &format!("accounts {healthy}")).text,
-        "Owed ARS 10,000,000.00",
-    );
+    assert_says(&site.say("auditor", &format!("accounts {healthy}")).text, "Owed ARS 6,000,000.00");
     site.step(&format!("suspend {healthy} because of rain"), &[], &["executive"]);
     let change = format!("correct {broken} step 1 file EX-2026-77 because it was a link");
     site.step(&change, &[], &["works", "comptroller"]);

@@ -15,6 +15,7 @@ use crate::{Services, chat::OPERATOR, records::Anchored};
 
 /// Nobody waits for a round, so it leaves the cores to those who do wait.
 const BETWEEN_PROJECTS: Duration = Duration::from_millis(25);
+const UNTIL_APPROVED: Duration = Duration::from_secs(5);
 
 /// The count of changes and the day as of which each project's reminders have been sent.
 type Looked = BTreeMap<ProjectId, (i64, Date)>;
@@ -32,6 +33,10 @@ pub(crate) async fn send_hourly(services: Arc<Services>) {
 /// Only a new step or a new day makes one due. A project that fails holds up no other.
 async fn send_all(services: &Services, looked: &mut Looked) -> anyhow::Result<()> {
     relay::wait_until_level(services).await?;
+    // Each is sent once, and an agent that awaits approval would lose it.
+    while !services.index.book()?.components.contains(&services.component) {
+        tokio::time::sleep(UNTIL_APPROVED).await;
+    }
     let (today, mut outcome) = (services.rules.today(), Ok(()));
     for (project, changes) in services.records.unfinished().await? {
         if looked.get(&project) != Some(&(changes, today)) {

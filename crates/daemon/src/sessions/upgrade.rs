@@ -33,8 +33,10 @@ pub(crate) async fn hold_claims(services: &Services) -> anyhow::Result<()> {
 
 /// For the leader, as it begins and whenever the committee changes the approved agents.
 pub(crate) async fn take_over(services: &Services) -> anyhow::Result<()> {
-    let is_approved = services.index.book()?.components.contains(&services.component);
-    if !is_approved {
+    let book = services.index.book()?;
+    let is_approved = book.components.contains(&services.component);
+    // A new deployment has approved none yet, which is no news to its operator.
+    if !is_approved && !book.components.is_empty() {
         tell_operator(services, services.component).await?;
     }
     let mut outcome = Ok(());
