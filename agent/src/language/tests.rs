@@ -35,10 +35,8 @@ fn understood(text: &str, (configuration, service): &(Configuration, Service)) -
             parts.extend(kind.iter().map(ToString::to_string));
             parts.extend(from.iter().chain(to).map(|stage| format!("@{stage}")));
             parts.extend(utterance.project.clone());
-            let step =
-                kind.as_ref().and_then(|kind| configuration.policy.step(kind, Stage::Payment));
-            let mut fields = configuration.policy.fields.clone();
-            fields.retain(|field| step.is_some_and(|step| step.has_fact(field.name.as_str())));
+            let step = kind.as_ref().and_then(|kind| configuration.step(kind, Stage::Payment));
+            let fields = step.map(|(_, fields)| fields).unwrap_or_default();
             match statements(&utterance, &fields, &service.notation) {
                 Ok(stated) => {
                     parts.extend(

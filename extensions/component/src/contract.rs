@@ -198,9 +198,9 @@ fn money(wit::Money { cents, currency }: wit::Money) -> Checked<Money> {
     Ok(Money { amount: amount(cents)?, currency: currency.parse().map_err(unknown)? })
 }
 
-/// Goes through the text form, which is where an amount enforces its limit.
 fn amount(cents: i64) -> Checked<Amount> {
-    Amount::from_cents(cents).to_string().parse().map_err(|_| format!("{cents} cents is too much."))
+    let amount = Some(Amount::from_cents(cents)).filter(|amount| amount.is_within_limit());
+    amount.ok_or_else(|| format!("{cents} cents is too much."))
 }
 
 fn date(wit::Date { year, month, day }: wit::Date) -> Checked<Date> {

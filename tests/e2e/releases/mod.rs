@@ -51,7 +51,13 @@ fn assert_same_proof(site: &Stored, options: &[&str], answers: &Value) {
         assert_eq!(counts(&now, names), counts(then, names), "{what}: {now}");
         for session in then["sessions"].as_array().into_iter().flatten() {
             let sessions = now["sessions"].as_array().unwrap();
-            assert!(sessions.contains(session), "{what} leaves out {session}");
+            let id = session.as_str().unwrap();
+            // A restore closes the sessions that were open, with no end to replay them to.
+            let is_cut_short = || {
+                let closed = "SELECT FROM sessions WHERE state = 'archived' AND head IS NULL";
+                site.sql(format!("{closed} AND id = '{id}'")) == 1
+            };
+            assert!(sessions.contains(session) || is_cut_short(), "{what} leaves out {id}");
         }
     }
 }

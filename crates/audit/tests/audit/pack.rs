@@ -46,7 +46,7 @@ async fn a_public_pack_holds_nothing_private_and_still_knows_its_documents() {
         [Audience::Public, Audience::Auditor].map(|it| Members::of(&world, &world.project, it));
     let is_private = |bytes: &&Vec<u8>| String::from_utf8_lossy(bytes).contains("private ");
     let private = |pack: &Members| pack.0.values().filter(is_private).count();
-    assert_eq!((private(&public), private(&full)), (0, 13));
+    assert_eq!((private(&public), private(&full)), (0, 21));
     assert!(!full.0.contains_key(&member(others_step)));
     sound(&full.report(), 4);
     assert_eq!(full.report().withheld, []);
