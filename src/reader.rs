@@ -49,7 +49,7 @@ impl Reader {
 
     pub async fn read(&self, file: &[u8]) -> Result<(Opened, Reading), Error> {
         let roots = self.roots.iter().copied();
-        let opened = self.intake.open(file, &self.documents.ocr_language, roots).await?;
+        let opened = self.intake.open(file, &self.documents, roots).await?;
         let reading = self.extractor.extract(&opened.contents.pages);
         Ok((opened, reading))
     }

@@ -141,7 +141,7 @@ fn a_bad_file_costs_one_clear_message() {
     for (output, message) in [
         (govexe(&["evidence", "inspect"], huge.path(), &[]), "over the limit of 256 MB"),
         (inspect_bytes(b""), "is empty"),
-        (inspect_bytes(b"Resoluci\xf3n"), "saved as UTF-8"),
+        (inspect_bytes(b"\x7fELF\x02\0\0"), "cannot read this format"),
         (inspect_bytes(&fs::read(signed("unsigned.pdf")).unwrap()[..200]), "damaged or incomplete"),
         (inspect_bytes(b"PK\x03\x04 and no more"), "damaged or incomplete"),
         (inspect_bytes(&photograph()[..100]), "damaged or incomplete"),

@@ -7,7 +7,7 @@ mod worker;
 use std::path::{Path, PathBuf};
 
 use govexe_documents::Contents;
-pub use govexe_documents::{Attachment, Error};
+pub use govexe_documents::{Attachment, Error, Locale};
 pub use govexe_signature as signature;
 use serde::{Deserialize, Serialize};
 pub use supervisor::Intake;

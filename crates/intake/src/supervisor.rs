@@ -16,7 +16,7 @@ use tokio::{
 };
 
 use crate::{
-    Attachment, Error, Opened, Settings,
+    Attachment, Error, Locale, Opened, Settings,
     worker::{INPUT, JOB, Job, OUTPUT, Output},
 };
 
@@ -49,7 +49,7 @@ impl Intake {
     pub async fn open(
         &self,
         file: &[u8],
-        ocr_language: &str,
+        locale: impl Into<Locale>,
         roots: impl IntoIterator<Item = Digest>,
     ) -> Result<Opened, Error> {
         self.admit(file.len() as u64)?;
@@ -58,7 +58,7 @@ impl Intake {
             let contents = Contents { pages, unread_pages: Vec::new() };
             return Ok(Opened { contents, ..Opened::default() });
         }
-        self.hand_over(file, Some(ocr_language.to_owned()), roots.into_iter().collect()).await
+        self.hand_over(file, Some(locale.into()), roots.into_iter().collect()).await
     }
 
     /// Quick even for a long scan, since no page is read.
@@ -72,10 +72,10 @@ impl Intake {
     async fn hand_over(
         &self,
         file: &[u8],
-        ocr_language: Option<String>,
+        locale: Option<Locale>,
         roots: Vec<Digest>,
     ) -> Result<Opened, Error> {
-        let job = Job { settings: self.settings.clone(), ocr_language, roots };
+        let job = Job { settings: self.settings.clone(), locale, roots };
         let _turn = self.workers.acquire().await;
         let folder = tempfile::tempdir()?;
         let job = serde_json::to_vec(&job).map_err(std::io::Error::from)?;

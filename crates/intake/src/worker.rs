@@ -3,7 +3,7 @@
 use std::{fs, io, path::Path};
 
 use govexe_core::{Digest, Timestamp};
-use govexe_documents::{Contents, Format, Ocr};
+use govexe_documents::{Contents, Format, Locale};
 use govexe_signature::{Report, Trust, Verdict};
 use nix::sys::resource::{Resource, setrlimit};
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub(crate) const OUTPUT: &str = "output.json";
 pub(crate) struct Job {
     pub settings: Settings,
     /// Without it only the signatures are checked, and no page is read.
-    pub ocr_language: Option<String>,
+    pub locale: Option<Locale>,
     pub roots: Vec<Digest>,
 }
 
@@ -47,11 +47,11 @@ impl Job {
         let format = Format::of(file)?;
         let signatures =
             if format == Format::Pdf { self.signatures(file).await? } else { Report::default() };
-        let Some(language) = &self.ocr_language else {
+        let Some(locale) = &self.locale else {
             return Ok((Opened { signatures, ..Opened::default() }, Vec::new()));
         };
-        let ocr = Ocr { language, max_pages: self.settings.max_scanned_pages };
-        let contents = match govexe_documents::read(file, ocr, folder) {
+        let max_scanned = self.settings.max_scanned_pages;
+        let contents = match govexe_documents::read(file, locale, max_scanned, folder) {
             // That it was tampered with matters more than that it no longer opens.
             Err(Error::Damaged | Error::Crashed) if signatures.verdict == Verdict::Invalid => {
                 Contents::default()

@@ -19,7 +19,7 @@ mod words;
 pub use confirm::{Rejection, cited, confirm};
 pub use finding::{Claim, Confidence, Doubt, Finding, Method, Page, Reading};
 pub use inquiry::{Inquiry, excerpt};
-pub use notation::{Notation, Unreadable};
+pub use notation::{DecimalMark, Notation, Unreadable};
 #[cfg(feature = "patterns")]
 pub use patterns::{BadPattern, Extractor, Redactor};
 pub use schema::{Class, Documents, FieldSchema, Form, Pattern};

@@ -14,6 +14,8 @@ pub enum Error {
     UnknownFormat,
     Damaged,
     Password,
+    /// An email that is encrypted, or whose signed contents cannot be unwrapped.
+    Sealed,
     TooLarge {
         megabytes: u64,
     },
@@ -38,6 +40,17 @@ impl From<std::io::Error> for Error {
     }
 }
 
+impl From<govexe_sheets::Error> for Error {
+    fn from(error: govexe_sheets::Error) -> Self {
+        match error {
+            govexe_sheets::Error::NotAWorkbook => Self::UnknownFormat,
+            govexe_sheets::Error::Damaged => Self::Damaged,
+            govexe_sheets::Error::Password => Self::Password,
+            govexe_sheets::Error::TooLarge => Self::TooMuchText,
+        }
+    }
+}
+
 impl From<&Error> for Text {
     fn from(error: &Error) -> Self {
         let too_much = |limit: String, es: &str, en: &str| {
@@ -50,10 +63,10 @@ impl From<&Error> for Text {
             Error::Empty => ("El archivo está vacío.".into(), "The file is empty.".into()),
             Error::UnknownFormat => (
                 "No leo este formato. Envíe un PDF, una imagen JPEG, PNG, TIFF o WebP, un correo \
-                 .eml, un .docx, un .xlsx o un texto guardado como UTF-8."
+                 .eml, un .docx, una planilla .xlsx, .xls, .ods o .csv, o un texto."
                     .into(),
                 "I cannot read this format. Send a PDF, a JPEG, PNG, TIFF or WebP image, an .eml \
-                 email, a .docx, an .xlsx or a text saved as UTF-8."
+                 email, a .docx, an .xlsx, .xls, .ods or .csv workbook, or a text."
                     .into(),
             ),
             Error::Damaged => (
@@ -63,6 +76,10 @@ impl From<&Error> for Text {
             Error::Password => (
                 "El archivo pide contraseña. Envíe una copia sin ella.".into(),
                 "The file needs a password. Send a copy without one.".into(),
+            ),
+            Error::Sealed => (
+                "El correo está cifrado o incompleto. Envíe sus adjuntos por separado.".into(),
+                "The email is encrypted or incomplete. Send its attachments on their own.".into(),
             ),
             Error::TooLarge { megabytes } => too_much(megabytes.to_string(), "MB", "MB"),
             Error::TooManyPages => too_much(MAX_PAGES.to_string(), "páginas", "pages"),

@@ -9,7 +9,7 @@ use crate::Error;
 pub enum Format {
     Pdf,
     Image,
-    /// docx or xlsx.
+    /// docx, a workbook of any kind, or a web page.
     Office,
     Email,
     Text,
@@ -25,7 +25,7 @@ impl Format {
             | [b'I', b'I', 42, 0, ..]
             | [b'M', b'M', 0, 42, ..]
             | [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::Image,
-            [b'P', b'K', 3, 4, ..] => Self::Office,
+            _ if govexe_sheets::Kind::of(bytes).is_some() => Self::Office,
             _ if is_email(&head(64 << 10)) => Self::Email,
             // PDF readers accept the header anywhere in the first kilobyte.
             _ if head(1024).contains("%PDF-") => Self::Pdf,

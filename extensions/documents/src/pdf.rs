@@ -3,19 +3,22 @@
 use std::{collections::BTreeSet, path::Path, process::Command};
 
 use crate::{
-    Contents, Error, MAX_PAGES, Ocr, paginate,
-    programs::{recognise, run, working_file},
-    tidy,
+    Contents, Error, MAX_PAGES, paginate,
+    programs::{run, working_file},
+    qr, scan, tidy,
 };
 
 /// A scan that was filed carries a stamp with its number and page, which is shorter than this.
 const STAMP_BYTES: usize = 200;
 /// An image of this area, a third of an A4 sheet, is the page itself and no logo.
 const SCAN_SQUARE_INCHES: f64 = 30.0;
-/// The longer side of a page as it is recognised: A4 at about 260 dpi, whatever the page's size.
-const SCAN_PIXELS: &str = "3000";
 
-pub(crate) fn read(bytes: &[u8], ocr: Ocr, scratch: &Path) -> Result<Contents, Error> {
+pub(crate) fn read(
+    bytes: &[u8],
+    language: &str,
+    max_scanned: usize,
+    scratch: &Path,
+) -> Result<Contents, Error> {
     let file = working_file(bytes, scratch)?;
     let pdf = file.path();
     let last = (MAX_PAGES + 1).to_string();
@@ -26,21 +29,24 @@ pub(crate) fn read(bytes: &[u8], ocr: Ocr, scratch: &Path) -> Result<Contents, E
     for page in &mut contents.pages {
         // A text layer over a scan is some other program's recognition of it.
         page.scanned = scans.contains(&page.number) || page.text.is_empty();
-        if page.scanned && page.text.len() < STAMP_BYTES {
+        if page.scanned
+            && page.text.split_whitespace().map(|word| word.len() + 1).sum::<usize>() <= STAMP_BYTES
+        {
             images.push(page);
         }
     }
     // A document states what it is at its start, and its filing data at its end.
-    let head = ocr.max_pages - ocr.max_pages / 5;
-    let tail = images.len().saturating_sub(ocr.max_pages / 5);
+    let head = max_scanned - max_scanned / 5;
+    let tail = images.len().saturating_sub(max_scanned / 5);
     for (position, page) in images.into_iter().enumerate() {
         if (head..tail).contains(&position) {
             contents.unread_pages.push(page.number);
         } else {
-            let seen = recognise_page(pdf, page.number, ocr.language, scratch)?;
+            let seen = scan::page(pdf, page.number, language, scratch)?;
             page.text = tidy(&format!("{seen}\n{}", page.text));
         }
     }
+    qr::append(pdf, &mut contents.pages, scratch)?;
     Ok(contents)
 }
 
@@ -54,12 +60,4 @@ fn scanned_pages(pdf: &Path) -> Result<BTreeSet<u32>, Error> {
         page.parse().ok().filter(|_| area >= SCAN_SQUARE_INCHES)
     };
     Ok(list.lines().filter_map(scan).collect())
-}
-
-fn recognise_page(pdf: &Path, page: u32, language: &str, scratch: &Path) -> Result<String, Error> {
-    let (folder, page) = (tempfile::tempdir_in(scratch)?, page.to_string());
-    let image = folder.path().join("page");
-    let options = ["-gray", "-singlefile", "-scale-to", SCAN_PIXELS, "-f", &page, "-l", &page];
-    run(Command::new("pdftoppm").args(options).arg(pdf).arg(&image))?;
-    recognise(&image.with_extension("pgm"), language)
 }

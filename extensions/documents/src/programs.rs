@@ -16,13 +16,6 @@ pub(crate) fn working_file(bytes: &[u8], scratch: &Path) -> Result<NamedTempFile
     Ok(file)
 }
 
-/// The text of an image, whichever way up it was taken.
-pub(crate) fn recognise(image: &Path, language: &str) -> Result<String, Error> {
-    let mut tesseract = Command::new("tesseract");
-    tesseract.arg(image).args(["-", "--psm", "1", "-l", language]).env("OMP_THREAD_LIMIT", "1");
-    run(&mut tesseract)
-}
-
 /// What a program printed. Its complaints may quote the file, so they are never passed on.
 pub(crate) fn run(command: &mut Command) -> Result<String, Error> {
     let program = command.get_program().display().to_string();

@@ -151,8 +151,8 @@ async fn add_enclosures(
             Err(error) if !error.is_outage() => continue,
             bytes => bytes?,
         };
-        let language = &rules.configuration.documents.ocr_language;
-        let Ok(opened) = services.intake.open(&bytes, language, []).await else { continue };
+        let documents = &rules.configuration.documents;
+        let Ok(opened) = services.intake.open(&bytes, documents, []).await else { continue };
         let enclosed =
             BTreeSet::from_iter(opened.attachments.iter().map(|it| Digest::of(&it.bytes)));
         if named.contains(file) {

@@ -48,7 +48,7 @@ impl Query for CheckSignatures {
         let current = rules.current().await?;
         let documents = &current.configuration.documents;
         let roots = Vec::from_iter(documents.roots.values().copied());
-        let report = match intake.open(&file, &documents.ocr_language, roots).await {
+        let report = match intake.open(&file, documents, roots).await {
             Ok(opened) => opened.signatures,
             Err(error) => return unknown(Text::from(&error)),
         };

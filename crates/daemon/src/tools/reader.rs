@@ -30,7 +30,7 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
     let current = rules.current().await?;
     let roots = current.configuration.documents.roots.values().copied();
     let Opened { contents, signatures, attachments } =
-        match intake.open(&file, &documents.ocr_language, roots).await {
+        match intake.open(&file, documents, roots).await {
             Ok(opened) => opened,
             Err(error) => return Ok(Extraction::Unreadable(Text::from(&error))),
         };

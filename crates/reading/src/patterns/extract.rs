@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, ops::Range};
 use govexe_core::Field;
 use regex::{Captures, Regex};
 
-use super::{BadPattern, compile};
+use super::{BadPattern, compile, narrowed};
 use crate::{
     Claim, Documents, Doubt, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading,
     confirm,
@@ -77,7 +77,9 @@ impl Extractor {
 
     /// A document of no known class gives an empty reading.
     pub fn extract(&self, pages: &[Page]) -> Reading {
-        let scroll = Scroll::new(pages);
+        let narrow = |page: &Page| Page { text: narrowed(&page.text), ..*page };
+        let pages: Vec<_> = pages.iter().map(narrow).collect();
+        let scroll = Scroll::new(&pages);
         let Some((name, class)) = self.classify(&scroll.text) else { return Reading::default() };
         let mut reading = Reading { class: Some(name.clone()), ..Reading::default() };
         for (field, schema, patterns) in &class.fields {

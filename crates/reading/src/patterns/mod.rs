@@ -60,3 +60,12 @@ fn tolerate(c: char) -> String {
         _ => c.to_string(),
     }
 }
+
+/// Patterns count the characters between two words, so they see any wider gap as two spaces.
+fn narrowed(text: &str) -> String {
+    let lines = text.split('\n').map(|line| {
+        let columns = line.split("  ").map(|column| column.trim_matches(' '));
+        columns.filter(|column| !column.is_empty()).collect::<Vec<_>>().join("  ")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use govexe_core::Field;
 use regex::{Captures, Regex};
 
-use super::{BadPattern, compile};
+use super::{BadPattern, compile, narrowed};
 use crate::Documents;
 
 #[derive(Debug)]
@@ -28,6 +28,7 @@ impl Redactor {
     /// Puts `[kind]` in place of each match, or of its group `value`. A match of a kind that is
     /// sought stays, with whatever lies wholly inside it.
     pub fn redact(&self, text: &str, sought: &[Field]) -> String {
+        let text = &narrowed(text);
         let matches = self.patterns.iter().flat_map(|(kind, regex)| {
             let span = |all: Captures| all.name("value").unwrap_or(all.get_match()).range();
             regex.captures_iter(text).map(move |all| (span(all), kind))

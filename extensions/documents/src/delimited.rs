@@ -1,0 +1,52 @@
+//! A CSV, told from prose by its contents alone.
+
+use csv::{ReaderBuilder, StringRecord};
+use itertools::Itertools;
+
+use crate::table::push_row;
+
+/// How many lines decide whether a text is a table.
+const SAMPLE_LINES: usize = 200;
+
+/// Returns `None` for a text that is no table.
+pub(crate) fn with_tabs(text: &str) -> Option<String> {
+    let (separator, text) = match text.strip_prefix("sep=").map(str::as_bytes) {
+        Some([separator, b'\r' | b'\n', ..]) => (*separator, &text["sep=;".len()..]),
+        _ => (b"\t;,".iter().copied().find(|separator| is_table(text, *separator))?, text),
+    };
+    let mut table = String::new();
+    for record in records(text, separator) {
+        push_row(&mut table, &record.iter().map(str::to_owned).enumerate().collect());
+    }
+    Some(table)
+}
+
+fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
+    let mut builder = ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(separator);
+    builder.from_reader(text.as_bytes()).into_records().flatten()
+}
+
+/// Most lines of a table have cells, or else all have the same number of them.
+fn is_table(text: &str, separator: u8) -> bool {
+    // Only a text has pages, and tabs need no help unless there are quotation marks to remove.
+    if text.contains('\x0c') || separator == b'\t' && !text.contains("\"\t") {
+        return false;
+    }
+    let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
+    let lines = lines.take(SAMPLE_LINES).collect_vec();
+    let with_cells = lines.iter().filter(|line| has_cells(line.as_bytes(), separator)).count();
+    let is_even = || records(text, separator).take(SAMPLE_LINES).map(|it| it.len()).all_equal();
+    lines.len() > 1 && with_cells > 0 && (2 * with_cells > lines.len() || is_even())
+}
+
+/// In prose a comma or a semicolon ends a word, and in a number a comma stands between digits.
+fn has_cells(line: &[u8], separator: u8) -> bool {
+    line.first() == Some(&separator)
+        || line.array_windows().any(|&[before, sign, after]| {
+            let in_number = sign == b',' && before.is_ascii_digit() && after.is_ascii_digit();
+            // `$ 100,-` closes an amount.
+            let closes = sign == b',' && before.is_ascii_digit() && after == b'-';
+            sign == separator && !after.is_ascii_whitespace() && !in_number && !closes
+        })
+}
