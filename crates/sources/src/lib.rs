@@ -11,6 +11,7 @@ mod located;
 mod report;
 mod seen;
 mod spool;
+mod strays;
 mod tenders;
 
 pub mod fetch;

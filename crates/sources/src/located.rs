@@ -4,7 +4,7 @@ use async_trait::async_trait;
 
 use crate::{
     Context, Fetcher, HttpSettings, Index, Indexed, LoadReport, LocalFile, Location, Source,
-    SourceError,
+    SourceError, strays::without_strays,
 };
 
 type Read<I, const N: usize> =
@@ -53,6 +53,11 @@ impl<I: Index, const N: usize> Source for Located<I, N> {
     }
 
     fn read(&self, files: &Self::Files, report: &mut LoadReport) -> Result<I, SourceError> {
-        (self.read)(files, report)
+        let files = std::array::from_fn(|place| match &self.locations[place] {
+            Some(Location::Path(_)) => without_strays(&files[place], report),
+            // An empty page of an address stands where records should be.
+            _ => files[place].clone(),
+        });
+        (self.read)(&files, report)
     }
 }

@@ -7,11 +7,14 @@ mod release;
 mod tender;
 
 use govexe_sources::{
-    Adapter, Context, HttpSettings, LocalFile, Location, Outcome, Problem, indexed,
+    Adapter, Context, HttpSettings, LocalFile, Location, Outcome, Problem, SourceError, indexed,
 };
+use itertools::Itertools;
 use serde::Deserialize;
 
 use crate::load::Load;
+
+const MAX_NAMED: usize = 20;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,17 +28,31 @@ pub struct Settings {
 pub fn adapter(settings: &Settings, context: &Context) -> impl Adapter + use<> {
     let (source, zone) = (settings.source.resolve(context), context.time_zone.clone());
     indexed([Some(&settings.source)], &settings.http, context, move |[files], report| {
-        let mut load = Load::new(report);
+        let (mut load, mut failures) = (Load::new(report), Vec::new());
         for file in files {
             if matches!(&source, Location::Path(it) if *it != file.path) && !is_json(file) {
                 let reason = Problem::new(&file.name, "it is not named .json, .jsonl or .ndjson.");
                 load.report.record("other files", Ok(Outcome::Ignored(reason)));
             } else {
-                load.read(file)?;
+                failures.extend(load.read(file).err());
             }
         }
-        load.finish(&zone)
+        naming_all(failures).map_or_else(|| load.finish(&zone), Err)
     })
+}
+
+/// A broken file could hide any release, so it stops every answer. One message names them all.
+fn naming_all(failures: Vec<SourceError>) -> Option<SourceError> {
+    let others = failures.iter().skip(1).filter_map(|failure| match failure {
+        SourceError::Changed(problem) | SourceError::Down(problem) => Some(&problem.file),
+        _ => None,
+    });
+    let others = others.take(MAX_NAMED).join(", ");
+    let mut first = failures.into_iter().next()?;
+    if let (SourceError::Changed(problem), false) = (&mut first, others.is_empty()) {
+        problem.reason += &format!(" These cannot be read either: {others}.");
+    }
+    Some(first)
 }
 
 fn is_json(file: &LocalFile) -> bool {

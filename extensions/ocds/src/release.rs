@@ -23,7 +23,9 @@ static FIELDS: LazyLock<Value> = LazyLock::new(|| {
             "tenderPeriod": {"startDate": 1, "endDate": 1},
             "numberOfTenderers": 1, "tenderers": party,
         },
-        "bids": {"details": {"id": 1, "date": 1, "status": 1, "tenderers": party, "value": value}},
+        "bids": {"details": {
+            "id": 1, "date": 1, "status": 1, "tenderers": party, "value": value, "relatedLots": 1,
+        }},
         "awards": {
             "id": 1, "title": 1, "status": 1, "suppliers": party,
             "items": {"id": 1, "classification": {"id": 1}},

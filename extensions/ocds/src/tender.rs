@@ -1,21 +1,14 @@
 //! A compiled release as a procedure with its contracts.
 
 mod bidding;
+mod values;
 
 use std::collections::BTreeMap;
 
-use govexe_core::{
-    Amount, Date, Money,
-    adapter::{Contract, Tender, TenderState},
-};
-use govexe_sources::{
-    Problem,
-    table::{from_float, plain_date},
-    text::quoted,
-};
+use govexe_core::adapter::{Contract, Tender, TenderState};
+use govexe_sources::{Problem, text::quoted};
 use itertools::Itertools;
 use jiff::tz::TimeZone;
-use rust_decimal::Decimal;
 use serde_json::Value;
 
 use crate::merge::text;
@@ -68,8 +61,8 @@ impl<'a> Compiled<'a> {
                 estimate => estimate,
             },
             published: self
-                .date(&tender["tenderPeriod"]["startDate"], "tender/tenderPeriod/startDate")?,
-            bidders: self.bidders()?,
+                .date(&tender["tenderPeriod"]["startDate"], "tender/tenderPeriod/startDate"),
+            bidders: self.bidders(),
             bidding: self.bidding(),
             contracts,
         })
@@ -91,16 +84,16 @@ impl<'a> Compiled<'a> {
         }
     }
 
-    fn bidders(&self) -> Result<Option<u32>, Problem> {
+    fn bidders(&mut self) -> Option<u32> {
         let tender = &self.release["tender"];
         if let Some(count) = text(&tender["numberOfTenderers"]) {
-            let wrong = |_| self.is_not("tender/numberOfTenderers", &count, "a whole number");
-            return count.parse().map(Some).map_err(wrong);
+            let field = "tender/numberOfTenderers";
+            return count.parse().ok().or_else(|| self.leave_out(field, &count, "a whole number"));
         }
         // In version 1.0 tenderers have no id, so each release adds them again.
         let named =
             list(&tender["tenderers"]).iter().filter_map(|it| self.name(it).or(text(&it["id"])));
-        Ok(u32::try_from(named.sorted().dedup().count()).ok().filter(|&count| count > 0))
+        u32::try_from(named.sorted().dedup().count()).ok().filter(|&count| count > 0)
     }
 
     fn contracts(&mut self) -> Result<Vec<Contract>, Problem> {
@@ -126,7 +119,7 @@ impl<'a> Compiled<'a> {
                 supplier: Some(names).filter(|names| !names.is_empty()),
                 supplier_tax_id: ids.all_equal_value().ok(),
                 value: self.money(&contract["value"], "contracts/value")?,
-                signed: self.date(&contract["dateSigned"], "contracts/dateSigned")?,
+                signed: self.date(&contract["dateSigned"], "contracts/dateSigned"),
                 likely_reissue_of: None,
             });
         }
@@ -154,45 +147,6 @@ impl<'a> Compiled<'a> {
     fn identifier(&self, reference: &Value) -> Option<String> {
         text(&reference["identifier"]["id"])
             .or_else(|| text(&self.party(reference)?["identifier"]["id"]))
-    }
-
-    fn money(&mut self, value: &Value, field: &str) -> Result<Option<Money>, Problem> {
-        if !matches!(value, Value::Null | Value::Object(_)) {
-            return Err(self.problem(field, "it is not an object with an amount and a currency."));
-        }
-        let written = &value["amount"];
-        let decimal = match written {
-            Value::Null => return Ok(None),
-            Value::String(blank) if blank.trim().is_empty() => return Ok(None),
-            Value::Number(number) if number.is_f64() => number.as_f64().and_then(from_float),
-            // In a string, `1.000` may be a thousand.
-            _ => text(written)
-                .and_then(|it| Decimal::from_str_exact(&it).ok())
-                .filter(|it| it.scale() <= 2),
-        };
-        let amount =
-            decimal.and_then(|decimal| Amount::try_from(decimal).ok()).ok_or_else(|| {
-                self.is_not(
-                    field,
-                    &text(written).unwrap_or_else(|| written.to_string()),
-                    "a number in whole cents",
-                )
-            })?;
-        if amount == Amount::ZERO {
-            self.notes.push(self.problem(field, "an amount of 0 is read as not published."));
-            return Ok(None);
-        }
-        let code = text(&value["currency"]).unwrap_or_default();
-        let currency = code.to_uppercase().parse();
-        let currency =
-            currency.map_err(|_| self.is_not(field, &code, "a currency code such as USD"))?;
-        Ok(Some(Money { amount, currency }))
-    }
-
-    fn date(&self, value: &Value, field: &str) -> Result<Option<Date>, Problem> {
-        let Some(written) = text(value) else { return Ok(None) };
-        let wrong = || self.is_not(field, &written, "a date such as 2026-12-31T15:00:00Z");
-        plain_date(&written, self.zone).map(Some).ok_or_else(wrong)
     }
 
     fn is_not(&self, field: &str, written: &str, expected: &str) -> Problem {

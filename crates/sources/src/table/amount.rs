@@ -1,7 +1,7 @@
 //! Amounts as people write them: `$ 1.250,50`, `1,250.50`, `(1 250)`.
 
 use govexe_core::Currency;
-use rust_decimal::Decimal;
+use rust_decimal::{Decimal, RoundingStrategy};
 
 use super::spelling::Readings;
 
@@ -21,8 +21,9 @@ pub fn read(text: &str) -> Option<(Readings<Decimal>, Option<Currency>)> {
         _ => return None,
     };
     let currency = match unit.as_str() {
+        "AR$" => "ARS".parse().ok(),
         "" | "$" => None,
-        "US$" | "U$S" | "U$D" => "USD".parse().ok(),
+        "US$" | "U$S" | "U$D" | "u$s" | "U$s" | "us$" | "U$" => "USD".parse().ok(),
         "€" => "EUR".parse().ok(),
         "£" => "GBP".parse().ok(),
         "C$" | "CA$" => "CAD".parse().ok(),
@@ -69,6 +70,28 @@ fn is_digits(text: &str) -> bool {
 pub fn from_float(value: f64) -> Option<Decimal> {
     let shortest = Decimal::from_str_exact(&value.to_string()).ok().filter(|it| it.scale() <= 2);
     shortest.or_else(|| Decimal::from_scientific(&format!("{value:.14e}")).ok())
+}
+
+/// A number with the currency that its format names. Where the format shows cents or whole units,
+/// a fraction of a cent is a formula's leftover, and is rounded as Excel rounds it.
+pub fn of_cell(value: f64, shown: Option<String>) -> Option<(Decimal, Option<Currency>)> {
+    let value = from_float(value)?;
+    let Some(shown) = shown.filter(|it| it.contains(|it: char| it.is_ascii_digit())) else {
+        return Some((value, None));
+    };
+    let ([with_point, _], currency) = read(&shown)?;
+    let is_rounded = with_point.is_some_and(|shown| shown.scale() <= 2);
+    Some((if is_rounded { to_cents(value) } else { value }, currency))
+}
+
+pub fn to_cents(value: Decimal) -> Decimal {
+    value.round_dp_with_strategy(2, RoundingStrategy::MidpointAwayFromZero)
+}
+
+/// Subtracting large amounts in binary leaves an error that reaches within the 15 digits.
+pub fn without_noise(value: Decimal) -> Decimal {
+    let cents = to_cents(value);
+    if (value - cents).abs() < Decimal::new(1, 5) { cents } else { value }
 }
 
 #[cfg(test)]

@@ -3,11 +3,9 @@
 use std::io::{self, Read};
 
 use csv::{ErrorKind, ReaderBuilder, StringRecord};
+use encoding_rs::{Encoding, UTF_8};
 
-use super::{
-    TableSettings,
-    grid::{Cell, Visit},
-};
+use super::grid::{Cell, Visit};
 use crate::{LocalFile, Problem, RecordSize, SourceError, decoded};
 
 /// Put after the file as a row of its own. A quote that never closes swallows it.
@@ -15,13 +13,14 @@ const END: &str = "\u{4}";
 
 pub fn each_row(
     file: &LocalFile,
-    settings: &TableSettings,
     separator: u8,
+    encoding: &'static Encoding,
     visit: Visit,
 ) -> Result<(), SourceError> {
     let size = RecordSize::default();
-    let text =
-        LineEnds { text: size.limit(decoded(file, settings.encoding)?), after_return: false };
+    // UTF-8 passes through undecoded, so that a bad byte is reported and not replaced.
+    let encoding = Some(encoding).filter(|it| *it != UTF_8);
+    let text = LineEnds { text: size.limit(decoded(file, encoding)?), after_return: false };
     let mut reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -37,8 +36,8 @@ pub fn each_row(
             Ok(true) if !record.as_slice().trim_end().ends_with(END) => {}
             Ok(_) => return Err(changed(row + 1, "a quotation mark opens and never closes.")),
             Err(error) if matches!(error.kind(), ErrorKind::Utf8 { .. }) => {
-                let reason = "the text is not UTF-8. Save it as \"CSV UTF-8\", or set \
-                              table.encoding = \"windows-1252\" if it comes from Excel.";
+                let reason = "the text is not UTF-8, though the rows above are. Export it again in \
+                              one encoding.";
                 return Err(changed(row + 1, reason));
             }
             Err(error) => {

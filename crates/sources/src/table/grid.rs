@@ -1,16 +1,22 @@
 //! A file as rows of cells, whichever way it was saved.
 
-use std::{borrow::Cow, io::Read, ops::ControlFlow};
+use std::{borrow::Cow, io::Read, ops::ControlFlow, rc::Rc};
 
+use encoding_rs::Encoding;
 use govexe_core::Date;
+use govexe_sheets::{Kind, NumberFormat, encoding_of};
 
 use super::{TableSettings, delimited, json, workbook};
 use crate::{LocalFile, SourceError};
 
+/// How much of a file shows what kind it is.
+const START_BYTES: usize = 4096;
+
 #[derive(Debug, Clone)]
 pub enum Cell<'a> {
     Text(Cow<'a, str>),
-    Number(f64),
+    /// With its format, if it is a workbook's.
+    Number(f64, Option<Rc<NumberFormat>>),
     Day(Date),
 }
 
@@ -20,9 +26,19 @@ impl Cell<'_> {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Text(text) => text.trim().into(),
-            Self::Number(number) => number.to_string().into(),
+            // A format may be what gives an official number its zeros and its dashes.
+            Self::Number(number, _) => match self.formatted() {
+                Some(shown) if number.fract() == 0.0 && is_code(&shown) => shown.into(),
+                _ => number.to_string().into(),
+            },
             Self::Day(day) => day.to_string().into(),
         }
+    }
+
+    /// A number as its format shows it, with a decimal point, unless that is the general format.
+    pub fn formatted(&self) -> Option<String> {
+        let Self::Number(number, Some(format)) = self else { return None };
+        (!format.is_general()).then(|| format.number(*number, '.'))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -43,8 +59,9 @@ pub type Visit<'v> = &'v mut dyn FnMut(u64, &[Cell]) -> ControlFlow<()>;
 /// One way in which a file might hold the table.
 #[derive(Debug, Clone)]
 pub enum Grid {
-    Delimited(u8),
-    Sheet(String),
+    Delimited(u8, &'static Encoding),
+    /// A sheet's position and its name.
+    Sheet(usize, String),
     /// Records, under these keys.
     Json(Vec<String>),
 }
@@ -59,23 +76,27 @@ impl Grid {
     ) -> Result<Vec<Self>, SourceError> {
         let changed = |reason| Err(SourceError::changed(&file.name, reason));
         let mut start = Vec::new();
-        (crate::decoded(file, None)?.take(512).read_to_end(&mut start))
-            .map_err(|error| SourceError::down(&file.name, error))?;
+        let down = |error| SourceError::down(&file.name, error);
+        let mut text = crate::decoded(file, None)?.take(START_BYTES as u64);
+        text.read_to_end(&mut start).map_err(down)?;
+        if let Some(kind) = Kind::of(&start) {
+            return workbook::sheets(file, kind, settings);
+        }
         match start.trim_ascii_start() {
-            [] if start.len() < 512 => changed("it is empty. Export it again."),
-            [b'P', b'K', 3, 4, ..] => {
-                Ok(workbook::sheets(file, settings)?.map(Self::Sheet).collect())
-            }
-            [0xD0, 0xCF, 0x11, 0xE0, ..] => changed(
-                "it is an old or locked workbook. Save it as xlsx or CSV, with no password.",
-            ),
-            [b'<', ..] => changed("it is a web page, not a table. Save it as xlsx or CSV."),
+            [] if start.len() < START_BYTES => changed("it is empty. Export it again."),
+            [b'<', ..] => changed("it is a web page or XML with no table. Save it as xlsx or CSV."),
             [b'{' | b'[', rest @ ..]
                 if matches!(rest.trim_ascii_start(), [b'{' | b'"' | b']' | b'}', ..]) =>
             {
                 Ok(vec![Self::Json(json::keys(file, settings)?.unwrap_or(expected))])
             }
-            _ => Ok(b",;\t|".map(Self::Delimited).into()),
+            _ => {
+                let encoding = match settings.encoding {
+                    Some(named) => named,
+                    None => encoding_of(file.open()?).map_err(down)?,
+                };
+                Ok(b",;\t|".map(|separator| Self::Delimited(separator, encoding)).into())
+            }
         }
     }
 
@@ -86,9 +107,15 @@ impl Grid {
         visit: Visit,
     ) -> Result<(), SourceError> {
         match self {
-            Self::Delimited(separator) => delimited::each_row(file, settings, *separator, visit),
-            Self::Sheet(name) => workbook::each_row(file, name, visit),
+            Self::Delimited(separator, encoding) => {
+                delimited::each_row(file, *separator, encoding, visit)
+            }
+            Self::Sheet(position, _) => workbook::each_row(file, *position, visit),
             Self::Json(keys) => json::each_row(file, settings, keys, visit),
         }
     }
+}
+
+fn is_code(shown: &str) -> bool {
+    shown.ends_with(|it: char| it.is_ascii_digit()) && !shown.contains(['.', ',', '$', '+'])
 }

@@ -53,7 +53,7 @@ impl Search<'_> {
         }
         let (whole, partial): (Vec<_>, Vec<_>) =
             headers.into_iter().partition(|header| self.missing(header).next().is_none());
-        if let [Grid::Sheet(one), Grid::Sheet(other), ..] =
+        if let [Grid::Sheet(_, one), Grid::Sheet(_, other), ..] =
             whole.iter().map(|header| &header.grid).collect_vec()[..]
         {
             let (one, other) = (quoted(one), quoted(other));

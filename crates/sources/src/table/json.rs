@@ -82,7 +82,7 @@ fn cell(value: Option<&Value>) -> Cell<'_> {
         None | Some(Value::Null) => Cell::EMPTY,
         Some(Value::String(text)) => Cell::Text(text.into()),
         Some(Value::Number(number)) if number.is_f64() => {
-            number.as_f64().map_or(Cell::EMPTY, Cell::Number)
+            number.as_f64().map_or(Cell::EMPTY, |number| Cell::Number(number, None))
         }
         Some(other) => Cell::Text(other.to_string().into()),
     }

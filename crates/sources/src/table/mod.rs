@@ -1,4 +1,4 @@
-//! The one reader of tables: CSV, xlsx or JSON records, as people and systems save them.
+//! The one reader of tables: CSV, workbooks or JSON records, as people and systems save them.
 //!
 //! A file is streamed. The first value that can be read two ways sets off a second pass, to learn
 //! how each column spells its numbers and dates.
@@ -22,7 +22,7 @@ use itertools::Itertools;
 use jiff::tz::TimeZone;
 
 pub use self::{
-    amount::from_float,
+    amount::{from_float, to_cents},
     layout::{Column, Layout},
     row::Row,
     settings::TableSettings,

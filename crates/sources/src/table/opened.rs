@@ -106,7 +106,7 @@ impl<'a> Table<'a> {
                 || cells.len() > headings.len()
                     && self.survey().is_some_and(|survey| cells.len() > survey.width)
         };
-        if matches!(self.header.grid, Grid::Delimited(_)) && (cells.len() < named || spills()) {
+        if matches!(self.header.grid, Grid::Delimited(..)) && (cells.len() < named || spills()) {
             return Err(row.remark(format!(
                 "it has {} cells and the header has {}. Put values that hold a separator in \
                  quotation marks, and check that the row is whole.",

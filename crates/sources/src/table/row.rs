@@ -41,7 +41,7 @@ impl Row<'_> {
         if named.is_some_and(|named| named != currency) {
             return Err(self.is_not(column, format!("in {currency}, the currency of its row")));
         }
-        let amount = Amount::try_from(value)
+        let amount = Amount::try_from(amount::without_noise(value))
             .map_err(|_| self.is_not(column, "an amount in whole cents below 10^15"))?;
         Ok(Some(Money { amount, currency }))
     }
@@ -59,7 +59,8 @@ impl Row<'_> {
     }
 
     pub fn is_not(&self, column: Column, expected: impl Display) -> Problem {
-        let value = quoted(&self.text(column).unwrap_or_default());
+        let formatted = self.cell(column).and_then(|(cell, _)| cell.formatted());
+        let value = quoted(&formatted.or_else(|| self.text(column)).unwrap_or_default());
         self.problem(column, format!("{value} is not {expected}. Correct it in the source."))
     }
 
@@ -74,7 +75,7 @@ impl Row<'_> {
     fn decimal(&self, column: Column) -> Result<Option<(Decimal, Option<Currency>)>, Problem> {
         let value = match self.cell(column) {
             None => return Ok(None),
-            Some((Cell::Number(number), _)) => amount::from_float(*number).map(|it| (it, None)),
+            Some((cell @ Cell::Number(number, _), _)) => amount::of_cell(*number, cell.formatted()),
             Some((cell, field)) => amount::read(&cell.text()).and_then(|(readings, currency)| {
                 Some((self.table.choose(field, readings)?, currency))
             }),

@@ -1,86 +1,92 @@
-//! The sheets of an xlsx workbook, a row at a time.
+//! The sheets of a workbook, a row at a time. A row that a filter hides is a record all the same.
 
-use std::{fmt::Display, fs::File, io::BufReader};
+use std::{fs::File, io::BufReader, ops::ControlFlow};
 
-use calamine::{DataRef, Reader, SheetType, Xlsx};
 use govexe_core::Date;
-use jiff::civil;
+use govexe_sheets::{Error, Kind, Workbook};
 
 use super::{
     TableSettings,
-    grid::{Cell, Visit},
+    grid::{Cell, Grid, Visit},
 };
 use crate::{LocalFile, SourceError, text::fold};
 
 const MAX_UNPACKED_GIGABYTES: u128 = 2;
-/// The format's own limit.
-const MAX_COLUMNS: usize = 16_384;
 
-/// The sheet that the settings name, or else all of them.
+/// The sheet that the settings name, or else all the visible ones.
 pub fn sheets(
     file: &LocalFile,
+    kind: Kind,
     settings: &TableSettings,
-) -> Result<impl Iterator<Item = String>, SourceError> {
-    let archive = zip::ZipArchive::new(file.open()?).map_err(|error| damaged(file, error))?;
-    if archive.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_GIGABYTES << 30) {
-        let reason = format!("it unpacks to over {MAX_UNPACKED_GIGABYTES} GB. Save it as CSV.");
-        return Err(SourceError::changed(&file.name, reason));
+) -> Result<Vec<Grid>, SourceError> {
+    if kind == Kind::Zipped {
+        let archive =
+            zip::ZipArchive::new(file.open()?).map_err(|_| refusal(file, Error::Damaged))?;
+        if archive.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_GIGABYTES << 30) {
+            let reason = format!("it unpacks to over {MAX_UNPACKED_GIGABYTES} GB. Save it as CSV.");
+            return Err(SourceError::changed(&file.name, reason));
+        }
     }
-    let sheets = open(file)?.sheets_metadata().to_vec();
-    Ok(sheets
-        .into_iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet)
-        .map(|sheet| sheet.name)
-        .filter(|name| settings.sheet.as_ref().is_none_or(|wanted| fold(wanted) == fold(name))))
+    let mut workbook = open(file)?;
+    if kind == Kind::Html {
+        let mut has_table = false;
+        let mut look = |(_, column), _| {
+            has_table = column > 0;
+            if has_table { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        workbook.each_cell(0, &mut look).map_err(|error| refusal(file, error))?;
+        let reason = "it is a web page with no table. Check that it is the export itself.";
+        let sheet = Grid::Sheet(0, String::new());
+        return if has_table {
+            Ok(vec![sheet])
+        } else {
+            Err(SourceError::changed(&file.name, reason))
+        };
+    }
+    let wanted = workbook.sheets().iter().enumerate().filter(|(_, sheet)| match &settings.sheet {
+        Some(wanted) => fold(wanted) == fold(&sheet.name),
+        None => !sheet.is_hidden,
+    });
+    Ok(wanted.map(|(position, sheet)| Grid::Sheet(position, sheet.name.clone())).collect())
 }
 
-pub fn each_row(file: &LocalFile, sheet: &str, visit: Visit) -> Result<(), SourceError> {
-    let mut workbook = open(file)?;
-    let mut reader = workbook.worksheet_cells_reader(sheet).map_err(|it| damaged(file, it))?;
+pub fn each_row(file: &LocalFile, sheet: usize, visit: Visit) -> Result<(), SourceError> {
     let (mut row, mut cells) = (0, Vec::new());
-    while let Some(next) = reader.next_cell().map_err(|error| damaged(file, error))? {
-        let (at, column) = next.get_position();
+    let mut gather = |(at, column): (u32, u32), value| {
         let (at, column) = (u64::from(at) + 1, column as usize);
-        if at != row {
-            if visit(row, &cells).is_break() {
-                return Ok(());
-            }
-            row = at;
+        if at != row && !cells.is_empty() {
+            let flow = visit(row, &cells);
             cells.clear();
+            flow?;
         }
-        let value = cell(next.get_value());
-        if !value.is_empty() && column < MAX_COLUMNS {
+        row = at;
+        let value = match value {
+            govexe_sheets::Cell::Text(text) => Cell::Text(text.into()),
+            govexe_sheets::Cell::Number(number, format) => Cell::Number(number, Some(format)),
+            govexe_sheets::Cell::Moment(moment, _) => Cell::Day(Date(moment.date())),
+        };
+        if !value.is_empty() {
             cells.resize(cells.len().max(column + 1), Cell::EMPTY);
             cells[column] = value;
         }
+        ControlFlow::Continue(())
+    };
+    open(file)?.each_cell(sheet, &mut gather).map_err(|error| refusal(file, error))?;
+    if !cells.is_empty() {
+        _ = visit(row, &cells);
     }
-    _ = visit(row, &cells);
     Ok(())
 }
 
-fn cell<'a>(value: &DataRef<'a>) -> Cell<'a> {
-    let text = |text: &dyn Display| Cell::Text(text.to_string().into());
-    match value {
-        DataRef::Empty => Cell::EMPTY,
-        DataRef::SharedString(it) => Cell::Text((*it).into()),
-        DataRef::String(it) | DataRef::DateTimeIso(it) | DataRef::DurationIso(it) => text(it),
-        DataRef::Int(it) => text(it),
-        DataRef::Bool(it) => text(it),
-        DataRef::Error(it) => text(it),
-        DataRef::Float(it) => Cell::Number(*it),
-        DataRef::DateTime(it) => {
-            let (year, month, day, ..) = it.to_ymd_hms_milli();
-            civil::Date::new(year.cast_signed(), month.cast_signed(), day.cast_signed())
-                .map_or(Cell::Number(it.as_f64()), |day| Cell::Day(Date(day)))
-        }
-    }
+fn open(file: &LocalFile) -> Result<Workbook<BufReader<File>>, SourceError> {
+    Workbook::open(BufReader::new(file.open()?)).map_err(|error| refusal(file, error))
 }
 
-fn open(file: &LocalFile) -> Result<Xlsx<BufReader<File>>, SourceError> {
-    Xlsx::new(BufReader::new(file.open()?)).map_err(|error| damaged(file, error))
-}
-
-fn damaged(file: &LocalFile, error: impl Display) -> SourceError {
-    let reason = format!("it is not a whole xlsx workbook ({error}). Save it as xlsx or CSV.");
-    SourceError::changed(&file.name, reason)
+fn refusal(file: &LocalFile, error: Error) -> SourceError {
+    let fix = match error {
+        Error::Damaged => "Export it again.",
+        Error::Password => "Save a copy without one.",
+        Error::NotAWorkbook | Error::TooLarge => "Save it as xlsx or CSV.",
+    };
+    SourceError::changed(&file.name, format!("{error}. {fix}"))
 }

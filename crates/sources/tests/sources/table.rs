@@ -69,6 +69,12 @@ fn ordinary_forms_give_the_same_rows() {
     let utf16 = format!("\u{feff}{}", export.replace(';', "\t"));
     same(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "");
     same(encoding_rs::WINDOWS_1252.encode(export).0, "encoding = 'windows-1252'");
+    same(encoding_rs::WINDOWS_1252.encode(export).0, "");
+    let late = format!(
+        "numero;importe;dia\n{}A;1250,5;2026-02-01\nB;7,25;2026-02-13\nAño uno",
+        "\n".repeat(99_999)
+    );
+    same(encoding_rs::WINDOWS_1252.encode(&late).0, "");
     same("dia,importe,numero\n2/1/26,\"1,250.50\",a,\n2/13/26,7.25,b,\n,1257.75,,", "");
     same("A,1250.5,2026-02-01\nB,7.25,2026-02-13", "header = ['numero', 'importe', 'dia']");
     same(
@@ -83,7 +89,38 @@ fn a_workbook_is_read_from_the_sheet_that_has_the_table() {
     let path = Path::new("tests/sources/two-sheets.xlsx");
     assert_eq!(read_file(path, "sheet = 'pagos'").unwrap().rows, CLEAN);
     refused(fs::read(path).unwrap(), "", r#""Pagos" and "Borrador" both have the table"#);
-    refused(&fs::read(path).unwrap()[..2000], "", "not a whole xlsx workbook");
+    refused(&fs::read(path).unwrap()[..2000], "", "not a whole workbook");
+}
+
+#[test]
+fn a_cells_format_gives_its_zeros_its_cents_and_its_currency() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let format = |code| rust_xlsxwriter::Format::new().set_num_format(code);
+    let sheet = workbook.add_worksheet();
+    sheet.write_row(0, 0, ["numero", "importe", "dia"]).unwrap();
+    for (row, (value, code)) in (1..).zip([
+        (62_500.125, r#""$" #,##0.00"#),
+        (1_000_000.1 - 1_000_000.0, "General"),
+        (1500.5, "#,##0"),
+        (1500.5, "[$USD] #,##0.00"),
+        (1500.5, r#"#,##0.00 "dólares""#),
+        (0.05, "0%"),
+        (0.125, "0.000"),
+    ]) {
+        sheet.write_with_format(row, 0, row, &format("00-000")).unwrap();
+        sheet.write_with_format(row, 1, value, &format(code)).unwrap();
+        sheet.write(row, 2, "2026-02-01").unwrap();
+    }
+    workbook
+        .add_worksheet()
+        .set_hidden(true)
+        .write_row(0, 0, ["numero", "importe", "dia"])
+        .unwrap();
+    let Read { rows, report, .. } = read(workbook.save_to_buffer().unwrap(), "").unwrap();
+    let used = ["00-001 62500.13", "00-002 0.10", "00-003 1500.50"];
+    assert_eq!(rows, used.map(|row| format!("{row} 2026-02-01")));
+    assert_eq!(report.skipped.len(), 4);
+    assert!(report.skipped[0].reason.starts_with(r#""USD 1,500.50" is not in ARS"#));
 }
 
 #[test]
@@ -111,7 +148,12 @@ fn a_file_of_another_shape_is_refused_with_the_cause() {
     refused("numero,monto,dia\nA,1,2026-02-01", "", r#"the header lacks "importe""#);
     refused("A,1,2026-02-01", "", "name its 3 columns in order in table.header");
     refused("numero,importe,Importe,dia\n", "", "two columns have this heading");
-    refused(b"numero,importe,dia\n\xd1,1,2026-02-01", "", "row 2: the text is not UTF-8");
+    refused(
+        [format!("numero,importe,dia\n{}", "Ñ,1,2026-02-01\n".repeat(999)).as_bytes(), b"\xd1"]
+            .concat(),
+        "",
+        "row 1001: the text is not UTF-8",
+    );
     refused(
         "numero,importe,dia\nA,1,\"2026-02-01\nB,1,2026-02-01\n",
         "",

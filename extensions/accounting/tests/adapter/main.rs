@@ -80,3 +80,20 @@ async fn no_payments_is_an_answer_and_no_export_is_not() {
     assert_eq!(payments(exports(&["[]"]).path(), "", "C-1").await, Ok(Vec::new()));
     assert!(matches!(payments(exports(&[]).path(), "", "C-1").await, Err(SourceError::Down(_))));
 }
+
+#[tokio::test]
+async fn an_export_is_read_however_it_was_saved_and_whatever_lies_beside_it() {
+    let settings = "currency = 'ARS'\n[table.columns]\ncontract = 'Contrato'\npaid = 'Importe'\n\
+                    order = 'OP'\ndate = 'Fecha'";
+    let read = async |name: &str| {
+        let folder = exports(&["", "\u{feff}\r\n"]);
+        fs::write(folder.path().join("Thumbs.db"), "fictional").unwrap();
+        fs::copy(Path::new("tests/adapter").join(name), folder.path().join(name)).unwrap();
+        payments(folder.path(), settings, "C-1").await
+    };
+    for name in ["old.xls", "html.xls"] {
+        assert_eq!(amounts(&read(name).await.unwrap()), ["ARS 1500.50"]);
+    }
+    let error = read("dollars.xlsx").await.unwrap_err().to_string();
+    assert!(error.contains(r#""USD 1,500.50" is not in ARS"#), "{error}");
+}

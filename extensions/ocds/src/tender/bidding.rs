@@ -17,7 +17,16 @@ impl Compiled<'_> {
         let release = self.release;
         let (tender, period) = (&release["tender"], &release["tender"]["tenderPeriod"]);
         let bids = list(&release["bids"]["details"]).iter();
-        let bids = bids.filter_map(|bid| self.bid(bid).transpose()).try_collect();
+        let lots =
+            |bid: &Value| list(&bid["relatedLots"]).iter().filter_map(text).sorted().collect_vec();
+        let compete = bids.clone().map(lots).all_equal();
+        if !compete {
+            let note = "they are for different lots, so their prices are not compared.";
+            self.notes.push(self.problem("bids/details", note));
+        }
+        let bids = bids.filter_map(|bid| self.bid(bid).transpose());
+        let bids =
+            bids.map_ok(|bid| Bid { value: bid.value.filter(|_| compete), ..bid }).try_collect();
         let awards = list(&release["awards"]).iter();
         Bidding {
             competition: text(&tender["procurementMethod"]).and_then(|it| it.parse().ok()),

@@ -138,3 +138,41 @@ async fn bids_merge_by_id_and_one_that_cannot_be_read_costs_them_all() {
     assert_eq!(after(json!({"id": "B", "status": "Admitida"})).await, [""; 0]);
     assert_eq!(after(json!({"id": "B", "value": {"amount": "mucho"}})).await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_small_oddity_costs_a_note_and_no_answer() {
+    let odd = later(json!({
+        "tender": {"numberOfTenderers": "varios", "tenderPeriod": {"startDate": "pronto"}},
+        "contracts": [{"id": "C", "value": {"amount": "2500.005", "currency": "ARS"}}],
+    }));
+    let folder = publish(&[include_str!("third-decimal.jsonl").into(), String::new(), odd]);
+    let adapter = open(folder.path());
+    let all = adapter.tenders().await.unwrap();
+    let values = all.iter().map(|it| it.contracts[0].value.unwrap().amount.to_string());
+    assert_eq!(Vec::from_iter(values), ["900.00", "1160.12", "900.00", "2500.01"]);
+    assert_eq!(all[2].budget.unwrap().to_string(), "ARS 1160.12");
+    assert_eq!((all[3].bidders, all[3].published), (None, None));
+
+    let report = adapter.report().await.unwrap();
+    assert_eq!((report.notes.len(), &*report.ignored[0].file), (5, "1.json"));
+    assert_eq!(report.notes[0].reason, "1160.116 is rounded to 1160.12.");
+}
+
+#[tokio::test]
+async fn every_broken_file_is_named() {
+    let error = read(&["{\"".into(), PACKAGE.into(), "[1".into()]).await.unwrap_err().to_string();
+    assert!(error.contains("0.json") && error.contains("2.json"), "{error}");
+}
+
+#[tokio::test]
+async fn bids_for_different_lots_have_no_prices_to_compare() {
+    let bid = |id, lot| {
+        let value = json!({"amount": 100, "currency": "ARS"});
+        json!({"id": id, "status": "valid", "value": value, "relatedLots": [lot]})
+    };
+    for (lot, prices) in [("L1", 2), ("L2", 0)] {
+        let release = later(json!({"bids": {"details": [bid("A", "L1"), bid("B", lot)]}}));
+        let bids = read(&[release]).await.unwrap().remove(0).bidding.bids;
+        assert_eq!((bids.len(), bids.iter().filter_map(|it| it.value).count()), (2, prices));
+    }
+}
