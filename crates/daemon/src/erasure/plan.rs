@@ -151,8 +151,8 @@ async fn add_enclosures(
             Err(error) if !error.is_outage() => continue,
             bytes => bytes?,
         };
-        let documents = &rules.configuration.documents;
-        let Ok(opened) = services.intake.open(&bytes, documents, []).await else { continue };
+        let papers = &rules.configuration.documents;
+        let Ok(opened) = services.intake.open(&bytes, papers, []).await else { continue };
         let enclosed =
             BTreeSet::from_iter(opened.attachments.iter().map(|it| Digest::of(&it.bytes)));
         if named.contains(file) {
