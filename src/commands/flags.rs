@@ -20,7 +20,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("input").required(true))]
 pub struct Args {
-    /// Compiled OCDS releases, one on each line. With -, standard input.
+    /// Compiled OCDS releases or records, one on each line. With -, standard input.
     #[arg(long, value_name = "FILE", group = "input")]
     ocds: Option<PathBuf>,
     /// A folder with CONTRAT.AR's open data files.

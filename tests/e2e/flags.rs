@@ -251,3 +251,32 @@ async fn the_watcher_would_raise_few_enough_on_the_real_procedures() {
     let counts = Vec::from_iter(raised.iter().map(|(code, ids)| (code.as_str(), ids.len())));
     assert_eq!(counts, [("R003", 3), ("R018", 48), ("R058", 6)]);
 }
+
+#[test]
+fn a_record_is_read_by_its_compiled_release_or_refused() {
+    let mut record = json!({ "ocid": "a", "releases": [{ "url": "https://example.org/1" }] });
+    let refused = flags(lines([record.clone()]), &[]);
+    assert_says(&printed(&refused), "a record with no compiledRelease");
+    assert_eq!(refused.status.code(), Some(2));
+    record["compiledRelease"] = single_bid("a");
+    assert_eq!(json(&flags(lines([record]), &["--json"]))["OCID"], json!({ "a": { "R018": 1.0 } }));
+}
+
+#[test]
+fn bids_compete_only_within_a_lot() {
+    let raised = |other_price, other_lot| {
+        let mut release = process("a", "W", &[("W", 100), ("X", other_price)]);
+        release["awards"][0]["relatedLots"] = json!(["L1"]);
+        release["bids"]["details"][0]["relatedLots"] = json!(["L1"]);
+        release["bids"]["details"][1]["relatedLots"] = json!([other_lot]);
+        let options = ["--json", "--only", "R028,R035,R036,R058", "--set", "R058.threshold=0.5"];
+        json(&flags(lines([release]), &options))["OCID"]["a"].take()
+    };
+    for (price, within_a_lot) in [
+        (100, json!({ "R028": 1.0 })),
+        (-50, json!({ "R035": 1.0, "R036": 1.0 })),
+        (200, json!({ "R058": 1.0 })),
+    ] {
+        assert_eq!((raised(price, "L1"), raised(price, "L2")), (within_a_lot, Value::Null));
+    }
+}

@@ -21,8 +21,16 @@ struct Examination<'a> {
 
 struct Offer<'a> {
     currency: &'a str,
+    /// Prices are compared only between offers for the same lots.
+    lots: BTreeSet<&'a str>,
     amount: f64,
     bid: &'a Bid<'a>,
+}
+
+impl Offer<'_> {
+    const fn contest(&self) -> (&str, &BTreeSet<&str>) {
+        (self.currency, &self.lots)
+    }
 }
 
 pub fn examine(release: &Release, line: u64, settings: &Settings, tally: &mut Tally) {
@@ -53,6 +61,12 @@ impl<'a> Examination<'a> {
 
     fn bids(&self, status: Status) -> impl Iterator<Item = &'a Bid<'a>> + use<'a> {
         self.release.submitted_bids().filter(move |bid| bid.is(status))
+    }
+
+    /// Those that competed for an award.
+    fn rivals(&self, status: Status) -> impl Iterator<Item = &'a Bid<'a>> + use<'a> {
+        let release = self.release;
+        self.bids(status).filter(|bid| release.is_for_an_award(bid))
     }
 
     fn winners(&self) -> BTreeSet<&'a str> {
@@ -98,17 +112,17 @@ impl<'a> Examination<'a> {
 
     fn prices(&mut self, line: u64) {
         let offer = |bid: &'a Bid<'a>| {
-            bid.price().map(|(currency, amount)| Offer { currency, amount, bid })
+            bid.price().map(|(currency, amount)| Offer { currency, lots: bid.lots(), amount, bid })
         };
         let mut offers = self.release.submitted_bids().filter_map(offer).collect_vec();
         if let (None, Some(first)) = (&self.tally.first_currency, offers.first()) {
             self.tally.first_currency = Some((line, first.currency.to_owned()));
         }
-        offers.sort_by(|a, b| a.currency.cmp(b.currency).then(a.amount.total_cmp(&b.amount)));
-        for tied in offers.chunk_by(|a, b| (a.currency, a.amount) == (b.currency, b.amount)) {
+        offers.sort_by(|a, b| a.contest().cmp(&b.contest()).then(a.amount.total_cmp(&b.amount)));
+        for tied in offers.chunk_by(|a, b| (a.contest(), a.amount) == (b.contest(), b.amount)) {
             self.identical_prices(tied);
         }
-        for ranked in offers.chunk_by(|a, b| a.currency == b.currency) {
+        for ranked in offers.chunk_by(|a, b| a.contest() == b.contest()) {
             self.compare(ranked);
         }
     }
@@ -128,21 +142,21 @@ impl<'a> Examination<'a> {
         }
     }
 
-    /// Takes the offers in one currency, lowest first.
+    /// Takes the offers in one currency and for the same lots, lowest first.
     fn compare(&mut self, ranked: &[Offer]) {
         let [lowest, ..] = ranked else { return };
         let prices = self.tally.prices.entry(lowest.currency.to_owned()).or_default();
         prices.gaps.extend(gap(self.release, ranked));
         if lowest.bid.is_disqualified()
             && ranked.iter().any(|it| it.bid.is(Status::Valid))
-            && self.release.active_awards().next().is_some()
+            && self.release.is_for_an_award(lowest.bid)
         {
             prices.lowest_disqualified.push(self.release.ocid.to_string());
         }
     }
 
     fn sole_survivor(&mut self) {
-        let tenderers = |status| self.bids(status).flat_map(Bid::tenderers);
+        let tenderers = |status| self.rivals(status).flat_map(Bid::tenderers);
         let Ok(survivor) = tenderers(Status::Valid).all_equal_value() else { return };
         let ousted = tenderers(Status::Disqualified).filter(|id| *id != survivor);
         let ousted = ousted.collect::<BTreeSet<_>>().len();
@@ -176,7 +190,8 @@ impl<'a> Examination<'a> {
 
     fn count_wins(&mut self) {
         let Some(winner) = self.release.sole_winner() else { return };
-        for id in self.bids(Status::Valid).filter_map(Bid::sole_tenderer).sorted_unstable().dedup()
+        for id in
+            self.rivals(Status::Valid).filter_map(Bid::sole_tenderer).sorted_unstable().dedup()
         {
             self.tally.tenderers.update(id, |it| it.won.count(id == winner));
         }
@@ -202,7 +217,8 @@ impl<'a> Examination<'a> {
 /// There is none where a lower bid lost, since price was then not all that counted.
 fn gap(release: &Release, ranked: &[Offer]) -> Option<Gap> {
     let winner = release.sole_winner()?;
-    let valid = ranked.iter().filter(|it| it.bid.is(Status::Valid));
+    let valid =
+        ranked.iter().filter(|it| it.bid.is(Status::Valid) && release.is_for_an_award(it.bid));
     let mut valid = valid.filter_map(|it| Some((it.bid.sole_tenderer()?, it.amount)));
     let (_, winning) = valid.clone().find(|(id, _)| *id == winner)?;
     let (runner_up, next) = valid.find(|(id, _)| *id != winner)?;

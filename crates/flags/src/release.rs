@@ -2,7 +2,7 @@
 
 mod tender;
 
-use std::{borrow::Cow, fmt, ops::Deref};
+use std::{borrow::Cow, collections::BTreeSet, fmt, ops::Deref};
 
 use serde::{Deserialize, Deserializer, de};
 
@@ -14,6 +14,10 @@ pub struct Release<'a> {
     pub tender: Option<Tender<'a>>,
     bids: Option<Bids<'a>>,
     awards: Option<Vec<Award<'a>>>,
+    /// Only a record has this and the next.
+    #[serde(rename = "compiledRelease")]
+    compiled: Option<Box<Release<'a>>>,
+    releases: Option<de::IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +51,8 @@ pub struct Bid<'a> {
     pub date: Option<Word<'a>>,
     tenderers: Option<Vec<Reference<'a>>>,
     value: Option<Value<'a>>,
+    #[serde(rename = "relatedLots")]
+    lots: Option<Vec<Word<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +68,8 @@ pub struct Award<'a> {
     status: Option<Status>,
     suppliers: Option<Vec<Reference<'a>>>,
     items: Option<Vec<Item<'a>>>,
+    #[serde(rename = "relatedLots")]
+    lots: Option<Vec<Word<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -100,6 +108,19 @@ pub enum Status {
 pub struct Word<'a>(Cow<'a, str>);
 
 impl Release<'_> {
+    /// The release itself or, for a record, its compiled release if it has one.
+    pub fn unwrapped(self) -> Option<Self> {
+        match self.compiled {
+            Some(compiled) => Some(*compiled),
+            None => self.releases.is_none().then_some(self),
+        }
+    }
+
+    /// Whether a bid competed for any award. Where either names no lot, it is taken to have.
+    pub fn is_for_an_award(&self, bid: &Bid) -> bool {
+        self.active_awards().any(|award| share_a_lot(award.lots.as_deref(), bid.lots.as_deref()))
+    }
+
     pub fn submitted_bids(&self) -> impl Iterator<Item = &Bid<'_>> {
         let is_submitted =
             |bid: &&Bid| bid.is(Status::Pending) || bid.is(Status::Valid) || bid.is_disqualified();
@@ -148,6 +169,10 @@ impl Bid<'_> {
         ids(self.tenderers.as_deref())
     }
 
+    pub fn lots(&self) -> BTreeSet<&str> {
+        self.lots.iter().flatten().map(Deref::deref).collect()
+    }
+
     pub fn sole_tenderer(&self) -> Option<&str> {
         sole(self.tenderers.as_deref())
     }
@@ -171,6 +196,11 @@ impl Award<'_> {
     pub fn classifications(&self) -> impl Iterator<Item = &str> {
         self.items.iter().flatten().filter_map(|item| item.classification.as_ref()?.id.as_deref())
     }
+}
+
+fn share_a_lot(one: Option<&[Word]>, other: Option<&[Word]>) -> bool {
+    let (Some(one @ [_, ..]), Some(other @ [_, ..])) = (one, other) else { return true };
+    one.iter().any(|lot| other.iter().any(|it| it.0 == lot.0))
 }
 
 fn ids<'a>(organizations: Option<&'a [Reference<'a>]>) -> impl Iterator<Item = &'a str> {

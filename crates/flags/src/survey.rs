@@ -11,7 +11,9 @@ use govexe_core::text::printable;
 use rayon::prelude::*;
 
 use self::lines::Batches;
-use crate::{BadLine, Report, Settings, outliers, report::MAX_BAD_LINES, tally::Tally};
+use crate::{
+    BadLine, Report, Settings, outliers, release::Release, report::MAX_BAD_LINES, tally::Tally,
+};
 
 const MAX_REASON: usize = 200;
 
@@ -54,7 +56,9 @@ impl Tally {
             Ok(line) => serde_json::from_str(line).map_err(|it| BadLine::of_json(number, &it)),
             Err(error) => Err(BadLine::of_encoding(number, error)),
         };
-        match parsed {
+        match parsed
+            .and_then(|it: Release| it.unwrapped().ok_or_else(|| BadLine::of_record(number)))
+        {
             Ok(release) => self.add(number, &release, settings),
             Err(bad) => {
                 self.counts.bad += 1;
@@ -90,6 +94,12 @@ impl BadLine {
         let reason = message.rsplit_once(" at line ").map_or(&*message, |(reason, _)| reason);
         let reason = printable(&reason.chars().take(MAX_REASON).collect::<String>());
         Self { line, column: error.column(), reason }
+    }
+
+    fn of_record(line: u64) -> Self {
+        let reason =
+            "it is a record with no compiledRelease. Compile its releases first".to_owned();
+        Self { line, column: 1, reason }
     }
 
     fn of_encoding(line: u64, error: Utf8Error) -> Self {

@@ -28,6 +28,8 @@ impl<'a> From<&'a adapter::Tender> for Release<'a> {
             }),
             bids: Some(Bids { details: Some(bidding.bids.iter().map(bid).collect()) }),
             awards: Some(bidding.awards.iter().map(award).collect()),
+            compiled: None,
+            releases: None,
         }
     }
 }
@@ -45,6 +47,7 @@ fn bid(bid: &adapter::Bid) -> Bid<'_> {
             amount: Some(money.amount.cents() as f64 / 100.0),
             currency: Some(Word(money.currency.to_string().into())),
         }),
+        lots: None,
     }
 }
 
@@ -54,6 +57,7 @@ fn award(award: &adapter::Award) -> Award<'_> {
         status: Some(Status::Active),
         suppliers: Some(award.suppliers.iter().map(|id| reference(id)).collect()),
         items: Some(items.collect()),
+        lots: None,
     }
 }
 
