@@ -91,8 +91,8 @@ fn spreadsheets(site: &Site, id: &str) {
 
 fn standards(site: &Site, id: &str) {
     let package = |standard: &str, folder: &str, root: &str| {
-        let file =
-            written(site, &format!("export {standard} --prefix ocds-abc123 --personal-data"));
+        let prefixes = "--prefix ocds-abc123 --project-prefix oc4ids-def456";
+        let file = written(site, &format!("export {standard} {prefixes} --personal-data"));
         if let Some(folder) = outside(folder) {
             let schemas = [format!("{root}-package-schema.json"), format!("{root}-schema.json")];
             let errors = || {
@@ -118,6 +118,8 @@ fn standards(site: &Site, id: &str) {
     assert_eq!(values.map(|it| amount(&it["value"])), [6e6, 10.5e6, 0.4e6]);
 
     let projects = package("oc4ids", "oc4ids", "project")["projects"].take();
+    assert_eq!(projects[2]["id"], format!("oc4ids-def456-{id}"));
+    assert_eq!(projects[2]["contractingProcesses"][0]["summary"]["ocid"], releases[2]["ocid"]);
     let statuses = [0, 1, 2].map(|it| projects[it]["status"].as_str().unwrap());
     assert_eq!(statuses, ["completion", "preparation", "implementation"]);
     assert_eq!(amount(&projects[0]["completion"]["finalValue"]), 936_450_000.0);

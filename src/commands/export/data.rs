@@ -45,9 +45,12 @@ pub struct Sheet {
 
 #[derive(clap::Args)]
 pub struct Standard {
-    /// The prefix that the Open Contracting Partnership gave the publisher.
-    #[arg(long, default_value = "unregistered")]
+    /// The prefix of ocids that the Open Contracting Partnership gave the publisher: ocds-abc123.
+    #[arg(long, default_value = "unregistered", value_parser = unlike("oc4ids-", "--project-prefix"))]
     prefix: String,
+    /// For OC4IDS, the prefix of project ids, which is registered apart: oc4ids-abc123.
+    #[arg(long, default_value = "unregistered", value_parser = unlike("ocds-", "--prefix"))]
+    project_prefix: String,
     /// Where the file will be published.
     #[arg(long)]
     uri: Option<url::Url>,
@@ -103,8 +106,9 @@ pub async fn run(data: Data) -> anyhow::Result<Verdict> {
 impl Data {
     fn render(&self, out: impl Write + Send, portfolio: &Portfolio) -> anyhow::Result<()> {
         let language = |it: &Sheet| it.lang.unwrap_or(portfolio.configuration.service.language);
-        let publication = |Standard { prefix, uri, .. }: &Standard| Publication {
+        let publication = |Standard { prefix, project_prefix, uri, .. }: &Standard| Publication {
             prefix: prefix.clone(),
+            project_prefix: project_prefix.clone(),
             uri: uri.clone().map(String::from),
         };
         match self {
@@ -139,6 +143,19 @@ impl Output {
         };
         self.format.print(&written, describe)?;
         Ok(Verdict::fine_if(written.findings.is_empty()))
+    }
+}
+
+/// Refuses a prefix of the kind that the other option takes.
+fn unlike(
+    kind: &'static str,
+    option: &'static str,
+) -> impl Fn(&str) -> Result<String, String> + Clone {
+    move |prefix| {
+        if prefix.starts_with(kind) {
+            return Err(format!("a prefix that begins with {kind} goes in {option}"));
+        }
+        Ok(prefix.to_owned())
     }
 }
 

@@ -19,8 +19,10 @@ use crate::portfolio::{Portfolio, Work};
 pub struct Publication {
     /// Where the file will be published.
     pub uri: Option<String>,
-    /// As registered with the Open Contracting Partnership.
+    /// Of ocids, as registered with the Open Contracting Partnership.
     pub prefix: String,
+    /// Of OC4IDS's project ids, which is registered apart.
+    pub project_prefix: String,
 }
 
 #[derive(Default)]

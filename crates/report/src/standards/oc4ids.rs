@@ -42,7 +42,7 @@ fn project(portfolio: &Portfolio, publication: &Publication, work: &Work) -> Val
         json!({ "id": ocid, "summary": summary(portfolio, work, process, &ocid) })
     });
     json!({
-        "id": format!("{}-{}", publication.prefix, work.first().state.id),
+        "id": format!("{}-{}", publication.project_prefix, work.first().state.id),
         "updated": portfolio.updated(work),
         "language": portfolio.configuration.service.language,
         "title": work.facts.text("title"),
