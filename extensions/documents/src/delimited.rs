@@ -27,7 +27,8 @@ fn records(text: &str, separator: u8) -> impl Iterator<Item = StringRecord> {
     builder.from_reader(text.as_bytes()).into_records().flatten()
 }
 
-/// Most lines of a table have cells, or else all have the same number of them.
+/// Most lines of a table have cells, or else all have the same number of them, even if a space
+/// follows each separator.
 fn is_table(text: &str, separator: u8) -> bool {
     // Only a text has pages, and tabs need no help unless there are quotation marks to remove.
     if text.contains('\x0c') || separator == b'\t' && !text.contains("\"\t") {
@@ -37,7 +38,10 @@ fn is_table(text: &str, separator: u8) -> bool {
     let lines = lines.take(SAMPLE_LINES).collect_vec();
     let with_cells = lines.iter().filter(|line| has_cells(line.as_bytes(), separator)).count();
     let is_even = || records(text, separator).take(SAMPLE_LINES).map(|it| it.len()).all_equal();
-    lines.len() > 1 && with_cells > 0 && (2 * with_cells > lines.len() || is_even())
+    let spaced = format!("{} ", char::from(separator));
+    let is_spaced = |line: &&str| line.split(&spaced).skip(1).any(|cell| !cell.trim().is_empty());
+    let could_be = with_cells > 0 || lines.len() > 3 && lines.iter().all(is_spaced);
+    lines.len() > 1 && could_be && (2 * with_cells > lines.len() || is_even())
 }
 
 /// In prose a comma or a semicolon ends a word, and in a number a comma stands between digits.

@@ -13,6 +13,9 @@ use serde_json::Value;
 
 use crate::merge::text;
 
+/// Those of awards and of contracts.
+const STATUSES: [&str; 5] = ["pending", "active", "cancelled", "unsuccessful", "terminated"];
+
 pub struct Compiled<'a> {
     release: &'a Value,
     parties: BTreeMap<String, &'a Value>,
@@ -41,6 +44,7 @@ impl<'a> Compiled<'a> {
         let (tender, budget) = (&release["tender"], &release["planning"]["budget"]);
         let number = text(&release["ocid"]).unwrap_or_default();
         let contracts = self.contracts()?;
+        self.note_unknown_statuses();
         let titles = [
             &tender["title"],
             &budget["project"],
@@ -81,6 +85,18 @@ impl<'a> Compiled<'a> {
                 TenderState::Planned
             }
             _ => TenderState::Unknown,
+        }
+    }
+
+    /// An award with such a status counts for nothing, and a contract counts as signed.
+    fn note_unknown_statuses(&mut self) {
+        for part in ["awards", "contracts"] {
+            for written in list(&self.release[part]).iter().map(status) {
+                if !written.is_empty() && !STATUSES.contains(&written.as_str()) {
+                    let note = format!("{} is not one of the standard's.", quoted(&written));
+                    self.notes.push(self.problem(&format!("{part}/status"), &note));
+                }
+            }
         }
     }
 
@@ -163,5 +179,5 @@ fn list(value: &Value) -> &[Value] {
 }
 
 fn status(of: &Value) -> String {
-    text(&of["status"]).unwrap_or_default().to_lowercase()
+    text(&of["status"]).unwrap_or_default().trim_end_matches('.').to_lowercase()
 }

@@ -15,3 +15,11 @@ fn columns_stay_aligned_and_the_code_ends_the_page() {
         assert_eq!(page.lines().last().unwrap().as_bytes(), fixture("qr.txt"), "{page}");
     }
 }
+
+#[test]
+fn a_table_that_was_pasted_as_a_picture_is_read_after_the_typed_text() {
+    let page = read_with(&fixture("pasted.pdf"), ',').unwrap().remove(0);
+    assert_eq!(page.matches("Nota ficticia").count(), 5, "{page}");
+    let last = page.lines().last().unwrap();
+    assert!(last.contains("Pintura") && last.ends_with("130.000,00"), "{page}");
+}

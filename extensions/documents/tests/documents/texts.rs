@@ -15,6 +15,7 @@ fn a_csv_is_a_table_in_any_encoding() {
     check(encoding_rs::WINDOWS_1252.encode(csv).0, &seen);
     check(marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), &seen);
     check("FICTICIO N° 1\nÍtem,Anterior,Presente\nAño; uno,,\"1.500,50\"", &seen);
+    check("Ítem, Monto\nA, 1\nB, 2\nC, 3.5", &["Ítem\tMonto", "A\t1", "B\t2", "C\t3.5"]);
 }
 
 #[test]

@@ -143,6 +143,7 @@ async fn bids_merge_by_id_and_one_that_cannot_be_read_costs_them_all() {
 async fn a_small_oddity_costs_a_note_and_no_answer() {
     let odd = later(json!({
         "tender": {"numberOfTenderers": "varios", "tenderPeriod": {"startDate": "pronto"}},
+        "awards": [{"id": "A", "status": "Active."}, {"id": "B", "status": "vigente"}],
         "contracts": [{"id": "C", "value": {"amount": "2500.005", "currency": "ARS"}}],
     }));
     let folder = publish(&[include_str!("third-decimal.jsonl").into(), String::new(), odd]);
@@ -152,9 +153,10 @@ async fn a_small_oddity_costs_a_note_and_no_answer() {
     assert_eq!(Vec::from_iter(values), ["900.00", "1160.12", "900.00", "2500.01"]);
     assert_eq!(all[2].budget.unwrap().to_string(), "ARS 1160.12");
     assert_eq!((all[3].bidders, all[3].published), (None, None));
+    assert_eq!(all[3].bidding.awards.len(), 1);
 
     let report = adapter.report().await.unwrap();
-    assert_eq!((report.notes.len(), &*report.ignored[0].file), (5, "1.json"));
+    assert_eq!((report.notes.len(), &*report.ignored[0].file), (6, "1.json"));
     assert_eq!(report.notes[0].reason, "1160.116 is rounded to 1160.12.");
 }
 
