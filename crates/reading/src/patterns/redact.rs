@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use govexe_core::Field;
 use regex::{Captures, Match, Regex};
 
-use super::{BadPattern, compile};
+use super::{BadPattern, compile, narrowed};
 use crate::Documents;
 
 /// The kinds that match a firm, an office or a place as readily as a person.
@@ -40,6 +40,7 @@ impl Redactor {
     /// Puts `[kind]` in place of each match, or of its group `value`. A match of a kind that is
     /// sought stays, with whatever lies wholly inside it.
     pub fn redact(&self, text: &str, sought: &[Field]) -> String {
+        let text = &narrowed(text);
         let matches = self.patterns.iter().flat_map(|(kind, regex)| {
             regex.captures_iter(text).map(move |all| (value(&all).range(), kind))
         });
