@@ -8,6 +8,7 @@ mod wire;
 pub mod accounts;
 pub mod adapter;
 pub mod attestation;
+pub mod borne;
 pub mod capacity;
 pub mod catalogue;
 pub mod claims;

@@ -48,6 +48,14 @@ impl Notation {
             .ok_or_else(|| Unreadable::new(text, "no es un número entero", "is not a whole number"))
     }
 
+    /// A figure as a sheet may show it, with more decimals than money has, rounded half up.
+    pub(crate) fn rounded(&self, text: &str, scale: u64) -> Option<Amount> {
+        let Figure { digits, decimals } = self.figure(text)?;
+        let could_be_thousands = decimals == 3 && scale == 1 && text.len() <= "999,999".len();
+        let (cents, unit) = (digits.checked_mul(i128::from(scale) * 100)?, 10_i128.pow(decimals));
+        amount_of((cents + unit / 2) / unit).filter(|_| !could_be_thousands)
+    }
+
     /// Takes a figure in the jurisdiction's notation, or else in the other one.
     fn figure(&self, text: &str) -> Option<Figure> {
         let [own, other] = match self.decimal_mark {

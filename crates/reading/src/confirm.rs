@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use govexe_core::{Money, record::Value, text::fold};
+use govexe_core::{Amount, Money, record::Value, text::fold};
 
 use crate::{
     Claim, Confidence, Doubt, FieldSchema, Finding, Form, Method, Notation, Page, Unreadable,
@@ -155,6 +155,12 @@ impl<'a> Place<'a> {
         let amount = if negative { words.amount.basis_points(-10_000) } else { words.amount };
         Some(Money { amount, ..words })
     }
+}
+
+/// The same amount in words, beside a figure whose page has these texts before and after its digits.
+pub(crate) fn words_beside(before: &str, after: &str, figures: Money, notation: &Notation) -> Option<Money> {
+    let written = if figures.amount < Amount::ZERO { "-0" } else { "0" };
+    Place { before: before.trim_end_matches('-'), written, after }.words(figures, notation)
 }
 
 /// Whether a value whose outermost character is `edge` goes on into the text beside it.

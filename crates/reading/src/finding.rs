@@ -6,6 +6,8 @@ use govexe_core::{Field, Money, record::Value, text::Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Survey;
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Page {
     /// From 1.
@@ -64,6 +66,9 @@ pub enum Doubt {
     Scanned,
     /// A true quote can still be the wrong figure.
     ChosenByModel,
+    /// Nothing says that the amount is the one that is sought.
+    NotBorneOut,
+    CodeDiffers,
 }
 
 /// What the declared patterns make of one document.
@@ -73,12 +78,14 @@ pub struct Reading {
     pub findings: BTreeMap<Field, Finding>,
     /// Fields left unread because the document gives them several values, with the first two.
     pub conflicts: BTreeMap<Field, [Finding; 2]>,
+    #[serde(default)]
+    pub survey: Survey,
 }
 
 impl Confidence {
     pub(crate) fn given(doubts: &[Doubt]) -> Self {
         let contradicts =
-            |doubt| matches!(doubt, &Doubt::WordsDiffer { .. } | Doubt::BadCheckDigit);
+            |doubt| matches!(doubt, &Doubt::WordsDiffer { .. } | Doubt::BadCheckDigit | Doubt::CodeDiffers);
         match doubts {
             [] => Self::High,
             _ if doubts.iter().any(contradicts) => Self::Low,
@@ -99,6 +106,8 @@ impl From<Doubt> for Text {
             }
             Doubt::Scanned => both("se leyó de una imagen", "it was read from an image"),
             Doubt::ChosenByModel => both("lo leyó un modelo de IA", "an AI model read it"),
+            Doubt::NotBorneOut => both("nada confirma qué es", "nothing bears out what it is"),
+            Doubt::CodeDiffers => both("el código QR dice otra cosa", "the QR code says otherwise"),
         }
     }
 }

@@ -6,7 +6,7 @@ use govexe_core::{Digest, Field, record::ValueType, text::Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Notation;
+use crate::{Notation, Vocabulary};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,6 +21,9 @@ pub struct Documents {
     #[serde(default)]
     pub terms: BTreeMap<Field, String>,
     pub classes: BTreeMap<Field, Class>,
+    /// The words that say what an amount is.
+    #[serde(default, skip_serializing_if = "Vocabulary::is_empty")]
+    pub amounts: Vocabulary,
     /// Patterns of personal data by its kind. What they match never reaches a hosted model.
     #[serde(default)]
     pub personal: BTreeMap<Field, Vec<String>>,

@@ -69,7 +69,7 @@ impl Notation {
         self.before_cents.iter().any(|parting| parting == word)
     }
 
-    fn belongs_in_amount(&self, word: &str) -> bool {
+    pub(crate) fn belongs_in_amount(&self, word: &str) -> bool {
         self.numbers.contains_key(word)
             || self.scales.contains_key(word)
             || self.currency_signs.contains_key(word)

@@ -1,6 +1,6 @@
 //! Finds a document's class and the values of that class's fields.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
 use govexe_core::Field;
 use regex::{Captures, Regex};
@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use super::{BadPattern, compile, narrowed};
 use crate::{
     Claim, Documents, Doubt, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading,
-    confirm,
+    Surveyor, confirm,
 };
 
 /// Ends each page, so that a pattern can name it as `\f`.
@@ -22,6 +22,7 @@ const MAX_SPELLINGS: usize = 50;
 pub struct Extractor {
     notation: Notation,
     classes: BTreeMap<Field, CompiledClass>,
+    surveyor: Surveyor,
 }
 
 #[derive(Debug)]
@@ -72,16 +73,32 @@ impl Extractor {
             };
             classes.insert(name.clone(), class);
         }
-        Ok(Self { notation: documents.notation.clone(), classes })
+        let surveyor = Surveyor::new(documents.amounts.clone(), documents.notation.clone());
+        Ok(Self { notation: documents.notation.clone(), classes, surveyor })
     }
 
-    /// A document of no known class gives an empty reading.
+    /// A document of no known class gives only its survey.
     pub fn extract(&self, pages: &[Page]) -> Reading {
+        self.extract_with(pages, &self.surveyor)
+    }
+
+    pub fn surveyor(&self) -> &Surveyor {
+        &self.surveyor
+    }
+
+    /// With the vocabulary of other rules, for those that have none of their own.
+    pub fn extract_with(&self, pages: &[Page], surveyor: &Surveyor) -> Reading {
         let narrow = |page: &Page| Page { text: narrowed(&page.text), ..*page };
-        let pages: Vec<_> = pages.iter().map(narrow).collect();
-        let scroll = Scroll::new(&pages);
-        let Some((name, class)) = self.classify(&scroll.text) else { return Reading::default() };
-        let mut reading = Reading { class: Some(name.clone()), ..Reading::default() };
+        let narrow: Vec<_> = pages.iter().map(narrow).collect();
+        let scroll = Scroll::new(&narrow);
+        let coded = || self.classes.get_key_value(surveyor.coded_class(pages)?);
+        let Some((name, class)) = self.classify(&scroll.text).or_else(coded) else {
+            let survey = surveyor.survey(pages, None, &BTreeMap::new());
+            return Reading { survey, ..Reading::default() };
+        };
+        let fields = class.fields.iter().map(|(name, schema, _)| (name.clone(), schema.clone()));
+        let survey = surveyor.survey(pages, Some(name), &fields.collect());
+        let mut reading = Reading { class: Some(name.clone()), survey, ..Reading::default() };
         for (field, schema, patterns) in &class.fields {
             match decide(patterns.iter().filter_map(|it| self.search(it, schema, &scroll))) {
                 Some(Outcome::Found(finding)) => {
@@ -93,6 +110,7 @@ impl Extractor {
                 Some(Outcome::TooMany) | None => {}
             }
         }
+        reading.settle();
         reading
     }
 
@@ -100,7 +118,9 @@ impl Extractor {
         let earliest = |signs: fn(&CompiledClass) -> &[Regex]| {
             let found = self.classes.iter().filter_map(|(name, class)| {
                 let matches = signs(class).iter().filter_map(|sign| sign.find(text));
-                Some((matches.map(|sign| sign.start()).min()?, (name, class)))
+                // Of two titles that begin at one place, the longer says more.
+                let places = matches.map(|it| (it.end() - it.as_str().trim_start().len(), Reverse(it.end())));
+                Some((places.min()?, (name, class)))
             });
             found.min_by_key(|(start, _)| *start).map(|(_, class)| class)
         };

@@ -11,7 +11,7 @@ pub use redact::Redactor;
 use regex::{Regex, RegexBuilder};
 
 /// Terms may include terms this deep, which also ends a cycle.
-const MAX_TERM_DEPTH: usize = 4;
+const MAX_TERM_DEPTH: usize = 6;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("documents.toml, {place}: {problem}")]

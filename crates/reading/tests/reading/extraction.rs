@@ -6,7 +6,7 @@ use govexe_reading::{Extractor, Method, cited, confirm};
 
 use crate::{DOCUMENTS, pages};
 
-static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| Extractor::new(&DOCUMENTS).unwrap());
+pub static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| Extractor::new(&DOCUMENTS).unwrap());
 
 /// Everything that was read, so that a value too many fails like a value too few.
 #[track_caller]

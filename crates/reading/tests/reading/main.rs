@@ -4,6 +4,7 @@
 mod claims;
 mod english;
 mod extraction;
+mod figures;
 mod inquiry;
 mod notation;
 mod redaction;

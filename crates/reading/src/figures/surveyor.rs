@@ -1,0 +1,304 @@
+//! Goes through a document line by line, and gathers its amounts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use govexe_core::{Amount, Field, Money, text::fold};
+
+use super::{
+    Digits, Figure, Period, Role, Setting, Survey, Vocabulary, clip,
+    legend::Legend,
+    lexicon::{AMOUNT, Lexicon, STOP, words},
+    rows::Cell,
+    spots::{Spot, spots},
+    table::{Header, cells},
+};
+use crate::{FieldSchema, Notation, Page, confirm::words_beside, notation::squeeze};
+
+/// Of a document with more, the first and the last are kept.
+const MOST_FIGURES: usize = 400;
+/// How far from a figure its words are looked for.
+const REACH_BYTES: usize = 500;
+/// Before a full stop, a word this short is taken for an abbreviation.
+const LONGEST_ABBREVIATION: usize = 5;
+/// A sentence this short is the heading of the next one.
+const LONGEST_HEADING: usize = 6;
+
+/// A vocabulary, ready for use.
+#[derive(Debug)]
+pub struct Surveyor {
+    pub(super) vocabulary: Vocabulary,
+    pub(super) notation: Notation,
+    /// Noise has no role.
+    pub(super) roles: Lexicon<Option<Role>>,
+    pub(super) labels: Lexicon<Option<Role>>,
+    pub(super) periods: Lexicon<Period>,
+    pub(super) by_way_of: Lexicon<()>,
+    pub(super) approving: Lexicon<()>,
+    pub(super) legends: Lexicon<()>,
+    clauses: Lexicon<()>,
+    operative: Lexicon<()>,
+}
+
+/// What has been gathered so far.
+#[derive(Default)]
+struct Walk {
+    /// The text outside item rows, with a mark for each of `figures`.
+    words: Vec<String>,
+    figures: Vec<Figure>,
+    /// The sum of each column of item rows, and how many figures came before it.
+    columns: Vec<(usize, Figure)>,
+    header: Header,
+    follows_headings: bool,
+    legend: Legend,
+    operative: bool,
+    spelt: Option<Money>,
+}
+
+struct Line<'a> {
+    page: &'a Page,
+    /// Where it begins in its page.
+    start: usize,
+    text: &'a str,
+}
+
+impl Surveyor {
+    pub fn new(vocabulary: Vocabulary, notation: Notation) -> Self {
+        let Vocabulary { fillers, noise, roles, labels, periods, .. } = &vocabulary;
+        let roles = roles.iter().map(|(role, phrases)| (Some(*role), phrases)).chain([(None, noise)]);
+        let labels = labels.iter().map(|(role, phrases)| (Some(*role), phrases));
+        let whole = |phrases| Lexicon::of(phrases, &Default::default());
+        Self {
+            labels: Lexicon::new(roles.clone().chain(labels), fillers),
+            roles: Lexicon::new(roles, fillers),
+            periods: Lexicon::new(periods.iter().map(|(period, it)| (*period, it)), fillers),
+            by_way_of: whole(&vocabulary.by_way_of),
+            approving: whole(&vocabulary.approving),
+            legends: whole(&vocabulary.legends),
+            clauses: whole(&vocabulary.clauses),
+            operative: whole(&vocabulary.operative),
+            vocabulary,
+            notation,
+        }
+    }
+
+    /// `fields` are those of the class that the document is taken for.
+    pub fn survey(&self, pages: &[Page], class: Option<&Field>, fields: &BTreeMap<Field, FieldSchema>) -> Survey {
+        let mut walk = Walk::default();
+        let mut text_lines = Vec::new();
+        for (at, page) in pages.iter().enumerate() {
+            if pages[at.saturating_sub(4)..at].iter().any(|earlier| is_copy(earlier, page)) {
+                continue;
+            }
+            if walk.header.is_tabbed {
+                walk.header = Header::default();
+            }
+            let (mut start, mut above) = (0, "");
+            for text in page.text.split('\n') {
+                let line = Line { page, start, text: text.trim_end_matches('\r') };
+                start += text.len() + 1;
+                if !text.trim().is_empty() && !self.is_code(text) {
+                    let is_item = self.read_line(&line, above, &mut walk);
+                    text_lines.push((page.number, line.text, is_item));
+                    above = line.text;
+                }
+            }
+        }
+        let Walk { mut words, mut figures, columns, spelt, .. } = walk;
+        let mentions = self.read_prose(&mut words, &mut figures);
+        columns.into_iter().rev().for_each(|(at, sum)| figures.insert(at, sum));
+        if figures.len() > MOST_FIGURES {
+            figures.retain(|it| it.role != Role::Unknown || it.setting != Setting::Row);
+        }
+        let is_partial = figures.len() > MOST_FIGURES;
+        if is_partial {
+            figures.drain(MOST_FIGURES / 2..figures.len() - MOST_FIGURES / 2);
+        }
+        for figure in figures.iter_mut().filter(|it| Some(it.money) == spelt) {
+            figure.digits = Digits::Sure;
+        }
+        let quantities = class.and_then(|class| self.vocabulary.fields.get(class));
+        let (code, document_type) = self.code(pages, class, fields).unzip();
+        Survey {
+            matters: self.matters(&text_lines, class, document_type.flatten()),
+            works: self.works(&text_lines),
+            party: self.party(&text_lines),
+            quantities: quantities.cloned().unwrap_or_default(),
+            figures,
+            is_partial,
+            mentions,
+            spelt,
+            code,
+        }
+    }
+
+    /// Whether the line is an item's row.
+    fn read_line(&self, line: &Line, above: &str, walk: &mut Walk) -> bool {
+        let spots = spots(line.text, above, &self.notation);
+        let mut row = self.row(line.text, &spots, &walk.header);
+        if row.iter().any(|cell| cell.column.is_some()) {
+            row.iter().for_each(|cell| self.add_to_column(line, cell, walk));
+            walk.follows_headings = false;
+            return true;
+        }
+        // An amount alone on its line goes on from the text above it.
+        if row.len() == 1 && !line.text[..row[0].spot.range.start].contains(char::is_alphanumeric) {
+            row.retain(|cell| cell.spot.currency.is_none());
+        }
+        let is_amount = |spot: &&Spot| spot.currency.is_some() || row.iter().any(|it| it.spot.range == spot.range);
+        let amounts: Vec<_> = spots.iter().filter(is_amount).collect();
+        self.read_structure(line, amounts.is_empty(), walk);
+
+        let mut from = 0;
+        for spot in amounts {
+            self.add_words(&line.text[from..spot.range.start], walk);
+            from = spot.range.end;
+            let cell = row.iter().find(|cell| cell.spot.range == spot.range);
+            let mut figure = self.figure(line, spot, cell, walk);
+            // Within a row's label, an amount is what the row's own is worked out from.
+            if cell.is_none() && row.iter().any(|it| it.spot.range.start > spot.range.start) {
+                figure.role = Role::Other;
+            }
+            walk.figures.push(figure);
+            walk.words.push(AMOUNT.to_owned());
+        }
+        self.add_words(&line.text[from..], walk);
+        if !row.is_empty() && !walk.operative {
+            walk.words.push(STOP.to_owned());
+        }
+        false
+    }
+
+    /// Notes headings, legends, the start of a clause and a total in words.
+    fn read_structure(&self, line: &Line, has_no_amounts: bool, walk: &mut Walk) {
+        let (text, words) = (line.text.trim(), words(line.text));
+        let is_capital = text.starts_with(char::is_uppercase);
+        let is_labelled = text.split_once(':').is_some_and(|(label, _)| label.split(' ').count() <= 4);
+        let opens = is_capital && (self.clauses.at(&words, 0).is_some() || is_labelled && !walk.operative);
+        if opens || line.text.contains('\t') && !walk.operative {
+            walk.words.push(STOP.to_owned());
+        }
+        let decides = self.operative.find(&words).into_iter().any(|hit| {
+            hit.start == 0 && is_capital || hit.end == words.len() && !text.ends_with(char::is_lowercase)
+        });
+        if decides && !walk.operative {
+            walk.operative = true;
+            walk.words.push(STOP.to_owned());
+        }
+        if words.first().is_some_and(|word| self.vocabulary.spelt.has(word)) && is_capital {
+            let rest = &line.page.text[line.start..];
+            let rest = fold(&squeeze(&rest[..rest.floor_char_boundary(REACH_BYTES)]));
+            let own = Money { amount: Amount::ZERO, currency: self.notation.currency };
+            walk.spelt = walk.spelt.or(self.notation.words_at_start(&rest, own));
+        }
+        if let Some(legend) = self.legend(line.text, &words) {
+            walk.legend = legend.or(walk.legend);
+        }
+        let (headings, known) = if has_no_amounts { self.headings(line.text) } else { (Vec::new(), 0) };
+        let has_period = headings.iter().any(|it| it.period.is_some());
+        let is_heading = known >= 2 || known == 1 && walk.follows_headings && (has_period || headings.len() > 1);
+        if is_heading {
+            if !walk.follows_headings {
+                walk.header = Header::default();
+            }
+            walk.header.add(headings, line.text);
+            walk.words.push(STOP.to_owned());
+        } else if cells(line.text).count() == 1 && words.len() > 14 && !walk.header.is_tabbed {
+            walk.header = Header::default();
+        }
+        walk.follows_headings = is_heading;
+    }
+
+    fn add_words(&self, text: &str, walk: &mut Walk) {
+        for piece in text.split_inclusive([';', '.']) {
+            let last = piece.trim_end_matches('.').rsplit(|c: char| !c.is_alphanumeric()).next();
+            let rest = &text[piece.as_ptr().addr() - text.as_ptr().addr() + piece.len()..];
+            let is_abbreviation = last.is_some_and(|it| {
+                it.starts_with(char::is_alphabetic) && it.chars().count() <= LONGEST_ABBREVIATION && !it.starts_with(char::is_lowercase)
+            });
+            let next = rest.trim_start_matches('-');
+            let ends = piece.ends_with('.') && !is_abbreviation
+                && (next.trim().is_empty() || next.starts_with(' ') && next.trim_start().starts_with(char::is_uppercase));
+            if ends || piece.ends_with(';') || rest.is_empty() {
+                let done = piece.as_ptr().addr() - text.as_ptr().addr() + piece.len();
+                walk.words.extend(words(&text[..done]));
+                let sentence = walk.words.iter().rev().take_while(|word| *word != STOP);
+                let is_heading = sentence.clone().nth(LONGEST_HEADING).is_none() && sentence.clone().all(|it| it != AMOUNT);
+                if ends && !is_heading || piece.ends_with(';') && !walk.operative {
+                    walk.words.push(STOP.to_owned());
+                }
+                return self.add_words(rest, walk);
+            }
+        }
+    }
+
+    fn figure(&self, line: &Line, spot: &Spot, cell: Option<&Cell>, walk: &Walk) -> Figure {
+        let text = &line.page.text;
+        let (start, end) = (line.start + spot.digits.start, line.start + spot.digits.end);
+        let before = &text[text.ceil_char_boundary(start.saturating_sub(REACH_BYTES))..start];
+        let after = &text[end..text.floor_char_boundary(end + REACH_BYTES)];
+        let legend = cell.map_or(Legend::default(), |cell| cell.legend.or(walk.legend));
+        let mut money = self.money(spot, line.text, legend);
+        if cell.is_some() && spot.is_bracketed && money.amount > Amount::ZERO {
+            money.amount = Amount::ZERO - money.amount;
+        }
+        let spelt = words_beside(&squeeze(before), &squeeze(after), money, &self.notation);
+        // "Five dollars ($5)" names in words the currency that its sign leaves open.
+        if let Some(spelt) = spelt.filter(|it| it.amount == money.amount && money.currency == self.notation.currency) {
+            money = spelt;
+        }
+        let digits = match spelt {
+            Some(spelt) if spelt != money => Digits::WordsSay(spelt),
+            None if line.page.scanned => Digits::Scanned,
+            _ => Digits::Sure,
+        };
+        let shown = match cell {
+            Some(_) => clip(line.text),
+            None => clip(&[before, &line.text[spot.digits.start..spot.range.end]].concat()),
+        };
+        Figure {
+            money,
+            role: cell.map_or(Role::Unknown, |cell| cell.label.role),
+            also: cell.map_or_else(BTreeSet::new, |cell| cell.label.also.clone()),
+            period: cell.and_then(|cell| cell.label.period),
+            setting: cell.map_or(Setting::Prose, |it| if it.label.is_sum { Setting::Sum } else { Setting::Row }),
+            operative: walk.operative,
+            digits,
+            page: line.page.number,
+            line: shown,
+            written: line.text[spot.digits.clone()].to_owned(),
+        }
+    }
+
+    fn add_to_column(&self, line: &Line, cell: &Cell, walk: &mut Walk) {
+        let money = self.money(cell.spot, line.text, cell.legend.or(walk.legend));
+        let same = walk.columns.iter_mut().map(|(_, sum)| sum).find(|sum| {
+            (sum.role, sum.period, sum.money.currency) == (cell.label.role, cell.label.period, money.currency)
+                // Each sheet of a workbook is a table of its own.
+                && (sum.page == line.page.number || !walk.header.is_tabbed)
+        });
+        match same {
+            Some(sum) => {
+                if let Setting::Column(rows) = &mut sum.setting {
+                    *rows += 1;
+                }
+                sum.money.amount += money.amount;
+                sum.line = format!("Σ {}", cell.column.as_deref().unwrap_or_default());
+            }
+            None => {
+                let first = Figure { setting: Setting::Column(1), ..self.figure(line, cell.spot, Some(cell), walk) };
+                walk.columns.push((walk.figures.len(), first));
+            }
+        }
+    }
+}
+
+/// An invoice comes as an original, a duplicate and a triplicate, which differ in a line or two.
+fn is_copy(a: &Page, b: &Page) -> bool {
+    fn lines(page: &Page) -> impl Iterator<Item = impl Iterator<Item = &str> + Clone> {
+        page.text.lines().filter(|line| !line.trim().is_empty()).map(str::split_whitespace)
+    }
+    let has_amount = |word: &str| word.contains([',', '$']) && word.contains(char::is_numeric);
+    let mut differing = lines(a).zip(lines(b)).filter(|(a, b)| !a.clone().eq(b.clone()));
+    let are_alike = differing.by_ref().take(2).all(|(a, b)| !a.chain(b).any(has_amount));
+    are_alike && differing.next().is_none() && lines(a).count() == lines(b).count() && lines(a).count() > 4
+}

@@ -1,0 +1,230 @@
+//! Decides which of a document's amounts a step needs, or that only a person can tell.
+//!
+//! A figure is given only with a second witness to its meaning. Words beside it vouch for its
+//! digits alone.
+
+mod certificate;
+mod change;
+mod invoice;
+mod order;
+mod price;
+mod takings;
+mod unnamed;
+
+use std::collections::BTreeMap;
+
+use govexe_core::{Amount, Money, Text, borne::BorneBy};
+
+use crate::{Digits, Figure, Period, Quantity, Role, Setting, Survey};
+
+/// More would not fit under a message as buttons.
+const MOST_CANDIDATES: usize = 5;
+
+/// What is known apart from the document.
+#[derive(Debug, Clone, Default)]
+pub struct Known {
+    pub account: Option<Standing>,
+    /// What other papers or systems give for the same thing.
+    pub elsewhere: Vec<(Money, BorneBy)>,
+    pub stated: BTreeMap<Quantity, Money>,
+    /// Whether a change is one of prices, and not of scope.
+    pub reprices: bool,
+}
+
+/// A contract's account before the step.
+#[derive(Debug, Clone, Copy)]
+pub struct Standing {
+    pub contracted: Money,
+    /// With the changes so far.
+    pub value: Money,
+    pub certified: Money,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Candidate {
+    pub quantity: Quantity,
+    pub money: Money,
+    /// The amount that it is, or the chief one that it follows from.
+    pub figure: Figure,
+    /// How it follows, where the document does not state it.
+    pub working: Option<Text>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Weighed {
+    pub borne: BTreeMap<Quantity, (Candidate, BorneBy)>,
+    pub open: Option<Open>,
+    /// What is amiss in the document, whichever figure is taken.
+    pub warnings: Vec<Text>,
+}
+
+/// A question. Any one of its candidates answers it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Open {
+    pub why: Text,
+    pub candidates: Vec<Candidate>,
+}
+
+impl Survey {
+    /// A certificate and an order give all their quantities at once, whichever is asked for.
+    pub fn weigh(&self, quantity: Quantity, known: &Known) -> Weighed {
+        match quantity {
+            Quantity::Decided => price::decided(self, known),
+            Quantity::Budget => price::budget(self, known),
+            Quantity::Price => price::price(self, known),
+            Quantity::Change => change::weigh(self, known),
+            Quantity::Work | Quantity::Retention | Quantity::Recovery | Quantity::Deductions => {
+                certificate::weigh(self, known)
+            }
+            Quantity::Billed => invoice::weigh(self, known),
+            Quantity::Ordered | Quantity::Withheld => order::weigh(self, known),
+        }
+    }
+
+    fn those(&self, fits: impl Fn(&Figure) -> bool) -> Vec<&Figure> {
+        self.figures.iter().filter(|it| fits(it)).collect()
+    }
+
+    /// Those where an act decides or, if none is there, those among its reasons.
+    fn decisive(&self, fits: impl Fn(&Figure) -> bool) -> Vec<&Figure> {
+        let fits = |it: &Figure| it.money.amount != Amount::ZERO && fits(it);
+        let operative = self.those(|it| it.operative && fits(it));
+        distinct(if operative.is_empty() { self.those(fits) } else { operative })
+    }
+
+    fn states(&self, amount: Amount, slack: Amount) -> bool {
+        self.figures.iter().any(|it| is_near(it.size(), amount, slack))
+    }
+}
+
+impl Known {
+    fn witness(&self, money: Money) -> Option<BorneBy> {
+        self.elsewhere.iter().find(|(other, _)| *other == money).map(|(_, witness)| *witness)
+    }
+
+    /// The one among some figures that something else gives too.
+    fn confirms<'a>(&self, figures: &[&'a Figure]) -> Option<(&'a Figure, BorneBy)> {
+        let confirmed = figures.iter().copied().filter(|it| self.witness(it.money).is_some());
+        let [only] = distinct(confirmed.collect())[..] else { return None };
+        Some((only, self.witness(only.money)?))
+    }
+}
+
+impl Figure {
+    /// Deductions are written with a minus as often as without.
+    fn size(&self) -> Amount {
+        size(self.money.amount)
+    }
+
+    fn is_current(&self) -> bool {
+        self.period.is_none_or(|period| period == Period::Present)
+    }
+
+    fn is_summed(&self) -> bool {
+        matches!(self.setting, Setting::Column(rows) if rows > 1)
+    }
+
+    fn is(&self, roles: &[Role]) -> bool {
+        roles.contains(&self.role)
+    }
+
+    fn with(&self, amount: Amount) -> Money {
+        Money { amount, ..self.money }
+    }
+
+    fn as_candidate(&self, quantity: Quantity) -> Candidate {
+        Candidate { quantity, money: self.money, figure: self.clone(), working: None }
+    }
+
+    /// The sum of some terms, shown as such unless it is one term as it stands.
+    fn worked(&self, quantity: Quantity, terms: &[Amount]) -> Candidate {
+        let terms: Vec<_> = terms.iter().filter(|it| **it != Amount::ZERO).collect();
+        let shown = terms.iter().enumerate().flat_map(|(at, term)| {
+            let sign = if **term < Amount::ZERO { "−" } else { "+" };
+            let sign = (at > 0 || **term < Amount::ZERO).then(|| Text::verbatim(sign));
+            sign.into_iter().chain([self.with(size(**term)).into()])
+        });
+        let working = (terms.len() > 1).then(|| Text::join(shown, " "));
+        Candidate { quantity, money: self.with(terms.into_iter().copied().sum()), figure: self.clone(), working }
+    }
+}
+
+impl Candidate {
+    /// What is left to doubt of its digits. Whatever adds up or is said twice was read right.
+    pub fn digits(&self, witness: BorneBy) -> Digits {
+        match self.figure.digits {
+            Digits::Scanned if witness != BorneBy::Wording => Digits::Sure,
+            digits => digits,
+        }
+    }
+}
+
+impl Weighed {
+    fn of(candidate: Candidate, witness: BorneBy) -> Self {
+        Self::default().and(candidate, witness)
+    }
+
+    fn and(mut self, candidate: Candidate, witness: BorneBy) -> Self {
+        self.borne.insert(candidate.quantity, (candidate, witness));
+        self
+    }
+
+    /// With no candidate there is nothing to choose from, and the figure is simply missing.
+    fn asking(mut self, why: Text, all: impl IntoIterator<Item = Candidate>) -> Self {
+        let mut candidates = Vec::<Candidate>::new();
+        for it in all {
+            let is_new = |known: &Candidate| (known.quantity, known.money) != (it.quantity, it.money);
+            if candidates.len() < MOST_CANDIDATES && candidates.iter().all(is_new) {
+                candidates.push(it);
+            }
+        }
+        self.open = (!candidates.is_empty()).then_some(Open { why, candidates });
+        self
+    }
+
+    fn among<'a>(quantity: Quantity, figures: impl IntoIterator<Item = &'a Figure>) -> Self {
+        let figures = figures.into_iter().filter(|it| it.money.amount != Amount::ZERO);
+        Self::default().asking(unsure(), figures.map(|it| it.as_candidate(quantity)))
+    }
+}
+
+fn unsure() -> Text {
+    Text::of(("nada confirma cuál es el importe", "nothing bears out which amount it is"))
+}
+
+fn does_not_add_up() -> Text {
+    Text::of(("sus cuentas no cierran", "its figures do not add up"))
+}
+
+/// One figure for each amount: that whose words contradict it, if any does, or else the surest.
+fn distinct(figures: Vec<&Figure>) -> Vec<&Figure> {
+    let mut kept = Vec::<&Figure>::new();
+    for figure in figures {
+        match kept.iter_mut().find(|it| it.money == figure.money) {
+            None => kept.push(figure),
+            Some(same) if matches!(figure.digits, Digits::WordsSay(_)) => *same = figure,
+            Some(same) if same.digits == Digits::Scanned || same.is_summed() => *same = figure,
+            Some(_) => {}
+        }
+    }
+    kept
+}
+
+fn size(amount: Amount) -> Amount {
+    amount.max(minus(amount))
+}
+
+fn minus(amount: Amount) -> Amount {
+    Amount::ZERO - amount
+}
+
+fn is_near(a: Amount, b: Amount, slack: Amount) -> bool {
+    size(a - b) <= slack
+}
+
+/// What rounding can account for in a sum of so many terms: a cent each or, where a sheet shows no
+/// cents, a whole unit.
+fn slack(survey: &Survey, terms: usize) -> Amount {
+    let shows_cents = survey.figures.iter().any(|it| it.money.amount.cents() % 100 != 0);
+    Amount::from_cents(i64::try_from(terms).unwrap_or_default() * if shows_cents { 1 } else { 100 })
+}

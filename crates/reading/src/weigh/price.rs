@@ -1,0 +1,94 @@
+//! A budget, and what a work is awarded or contracted for.
+
+use govexe_core::{Amount, borne::BorneBy};
+
+use super::{Known, Weighed, distinct, is_near, slack};
+use crate::{Figure, Quantity, Role, Setting, Survey};
+
+const VAGUE: [Role; 2] = [Role::Total, Role::Unknown];
+
+/// Where no step says what is sought: an award, else a change, else a budget.
+pub fn decided(survey: &Survey, known: &Known) -> Weighed {
+    let decides = |roles: &[Role]| survey.figures.iter().any(|it| it.operative && it.is(roles));
+    let changes = [Role::Increase, Role::Reduction, Role::Change, Role::NewTotal];
+    if decides(&[Role::Award]) {
+        price(survey, known)
+    } else if decides(&changes) {
+        super::change::weigh(survey, known)
+    } else if decides(&[Role::Price]) && !decides(&[Role::Budget]) {
+        price(survey, known)
+    } else {
+        budget(survey, known)
+    }
+}
+
+/// An act need not state one, so amounts that are plainly something else raise no question.
+pub fn budget(survey: &Survey, known: &Known) -> Weighed {
+    let mut named = survey.decisive(|it| it.role == Role::Budget);
+    let decided = distinct(survey.those(|it| it.operative && it.is(&[Role::Total, Role::Price])));
+    if named.iter().all(|it| !it.operative) && decided.iter().any(|it| named.iter().any(|named| named.money == it.money)) {
+        named.retain(|named| decided.iter().any(|it| it.money == named.money));
+    }
+    if named.is_empty() {
+        let has_operative_part = survey.figures.iter().any(|it| it.operative);
+        let labelled = || survey.those(|it| it.role == Role::Total && it.size() != Amount::ZERO && it.setting != Setting::Prose);
+        named = if has_operative_part { decided } else { distinct(labelled()) };
+    }
+    choose(survey, known, Quantity::Budget, &named).unwrap_or_else(|| Weighed::among(Quantity::Budget, named))
+}
+
+pub fn price(survey: &Survey, known: &Known) -> Weighed {
+    let is_named = |it: &Figure| {
+        it.is(&[Role::Award, Role::Price, Role::NewTotal])
+            // The work itself may be called an extension, with no quotation marks to say so.
+            || it.is(&[Role::Increase, Role::Change, Role::Gross]) && it.also.contains(&Role::Award)
+    };
+    let mut named = survey.decisive(is_named);
+    if named.iter().any(|it| it.role == Role::Award) {
+        named.retain(|it| it.role == Role::Award || it.also.contains(&Role::Award));
+    }
+    let vague = survey.decisive(|it| it.is(&VAGUE) || it.role == Role::Offer);
+    // An amount that the act decides under vague words may be the award, whatever its reasons say.
+    if named.iter().all(|it| !it.operative) {
+        let others = vague.iter().filter(|it| it.operative && it.role == Role::Total);
+        named = distinct(named.into_iter().chain(others.copied()).collect());
+    }
+    let is_item = |it: &&Figure| it.role == Role::Unknown && it.setting != Setting::Prose;
+    if named.is_empty() && vague.iter().all(|it| it.role == Role::Total || is_item(it)) {
+        named.extend(vague.iter().filter(|it| !is_item(it)));
+    }
+    // The amount before tax is the price only where no other includes it.
+    let taxes = survey.those(|it| it.role == Role::Tax);
+    let with_tax = survey.those(|it| {
+        let adds_up = |net: &&Figure| taxes.iter().any(|tax| is_near(net.size() + tax.size(), it.size(), slack(survey, 2)));
+        it.role != Role::Budget && named.iter().any(adds_up) && !named.contains(&it)
+    });
+    named = distinct(named.into_iter().chain(with_tax).collect());
+
+    let likely: Vec<_> = named.iter().chain(&vague).copied().collect();
+    let possible = survey.those(|it| it.also.contains(&Role::Award) || it.also.contains(&Role::Price));
+    let confirmed = || {
+        let pool = if named.is_empty() { [likely.as_slice(), &possible].concat() } else { Vec::new() };
+        known.confirms(&pool).map(|(it, witness)| Weighed::of(it.as_candidate(Quantity::Price), witness))
+    };
+    choose(survey, known, Quantity::Price, &named).or_else(confirmed).unwrap_or_else(|| {
+        let rest = survey.those(|it| it.role != Role::Other && !likely.is_empty());
+        Weighed::among(Quantity::Price, likely.iter().copied().chain(possible.iter().copied()).chain(rest))
+    })
+}
+
+/// The only one, the one that something else gives too, or the one that the others add up to.
+fn choose(survey: &Survey, known: &Known, quantity: Quantity, named: &[&Figure]) -> Option<Weighed> {
+    let whole: Amount = named.iter().map(|it| it.size()).sum();
+    let is_sum = |it: &&&Figure| named.len() > 2 && it.size() + it.size() == whole;
+    let includes_tax = |it: &&&Figure| {
+        let adds_up = |tax: &Figure| is_near(it.size() + it.size(), whole + tax.size(), slack(survey, 2));
+        named.len() == 2 && survey.figures.iter().any(|tax| tax.role == Role::Tax && adds_up(tax))
+    };
+    let (figure, witness) = match (known.confirms(named), named) {
+        (Some(confirmed), _) => confirmed,
+        (None, [only]) if !survey.is_partial || only.role.is_specific() => (*only, BorneBy::Wording),
+        _ => (*named.iter().find(|it| is_sum(it) || includes_tax(it))?, BorneBy::Arithmetic),
+    };
+    Some(Weighed::of(figure.as_candidate(quantity), witness))
+}
