@@ -1,5 +1,6 @@
 //! Everyday Spanish and English, without a model. Only a plain order is ever a proposal.
 
+mod amounts;
 mod commands;
 mod intent;
 mod phrases;

@@ -10,13 +10,18 @@ use govexe_core::{
 use govexe_reading::Notation;
 
 use super::{
-    Utterance,
+    Utterance, amounts,
     tokens::{self, Pause, Token},
 };
 
 /// `5 de marzo de 2026` is the longest value.
 const MAX_VALUE_WORDS: usize = 5;
 const BEFORE_A_VALUE: &str = "de del a por of to es son is are n n° no nro numero number #";
+/// Any other word after an amount may be a part of it, as in "5 grand" or "5000 plus tax".
+const AFTER_AN_AMOUNT: &str = "a al de del el en la los las para por que segun sobre ya gracias \
+    as at by for from in of on per please thanks that the to under which";
+const JOINING: &str = "y and con with";
+const QUALIFYING: &str = "menos mas less plus minus";
 const DOCUMENT: &str = "acto documento act document";
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -126,6 +131,9 @@ impl<'a> Scanner<'a> {
                 _ => read(until_a_word.unwrap_or(phrase.len())),
             };
         }
+        if field.value_type == ValueType::Money {
+            return self.money(phrase);
+        }
         let Some(figure) = phrase.iter().take(2).position(Token::has_digit) else {
             return Ok(None);
         };
@@ -136,6 +144,29 @@ impl<'a> Scanner<'a> {
             Err(_) if figure == 1 && field.value_type == ValueType::Number => Ok(None),
             result => result,
         }
+    }
+
+    fn money(&self, phrase: &[Token]) -> Result<Option<(Value, usize)>, Text> {
+        let Some((money, length)) = amounts::amount(phrase, self.notation)? else { return Ok(None) };
+        let opens_a_fact = |tokens: &[Token]| {
+            let tokens = &tokens[tokens.iter().take_while(|it| it.is_among(AFTER_AN_AMOUNT)).count()..];
+            self.field_at(tokens).is_some() || tokens.first().is_none_or(|it| it.is_among(DOCUMENT))
+        };
+        let goes_on = match &phrase[length..] {
+            [] => false,
+            [next, rest @ ..] if next.is_among(JOINING) => !opens_a_fact(rest),
+            [next, rest @ ..] if next.is_among(AFTER_AN_AMOUNT) => rest.first().is_some_and(|it| it.is_among(QUALIFYING)),
+            rest => !opens_a_fact(rest),
+        };
+        // Past a comma too, a currency with no figure of its own is this amount's.
+        let later = self.rest[length..].iter().take_while(|it| !it.has_digit()).count() + length;
+        let unclaimed = self.rest[length..later].iter().enumerate().filter(|(at, _)| length + at + 1 < later || later == self.rest.len());
+        let mut named = unclaimed.filter_map(|(_, it)| self.notation.currency_signs.get(&it.plain));
+        if goes_on || named.any(|currency| *currency != money.currency) {
+            let words: Vec<_> = self.rest.iter().take(length + 2).map(|it| it.raw.as_str()).collect();
+            return Err(say!("amount-not-whole", words = words.join(" ")));
+        }
+        Ok(Some((Value::Money(money), length)))
     }
 
     fn field_at(&self, tokens: &[Token]) -> Option<(&'a FieldSpec, usize)> {

@@ -121,6 +121,35 @@ fn a_figure_is_never_dropped_or_guessed() {
 }
 
 #[test]
+fn an_amount_is_understood_whole_or_asked_about() {
+    for (typed, expected) in [
+        ("1.5 million", "amount=ARS 1500000.00"),
+        ("1,5 M", "amount=ARS 1500000.00"),
+        ("$500k", "amount=ARS 500000.00"),
+        ("2 millones y medio", "amount=ARS 2500000.00"),
+        ("medio millón de pesos", "amount=ARS 500000.00"),
+        ("dos millones trescientos mil", "amount=ARS 2300000.00"),
+        ("2 millones 300 mil pesos con 50", "amount=ARS 2300000.50"),
+        ("1 250 000,50", "amount=ARS 1250000.50"),
+        ("5000 dollars", "amount=USD 5000.00"),
+        ("$ 5000 en dólares", "amount=USD 5000.00"),
+        ("menos $ 5.000", "amount=ARS -5000.00"),
+        ("ARS -12,000,000.00", "amount=ARS -12000000.00"),
+        ("5000 y fecha 5/3/2026", "amount=ARS 5000.00 date=2026-03-05"),
+        ("3 palos", "asks"),
+        ("2 millones y pico", "asks"),
+        ("2 millones 500", "asks"),
+        ("5000 más IVA", "asks"),
+        ("5000 en menos", "asks"),
+        ("5000 (dólares)", "asks"),
+        ("5000 reales", "asks"),
+    ] {
+        let message = format!("cargá la redeterminación de la 0007, monto {typed}");
+        check(&[(&message, &format!("redetermination 0007 {expected}"))]);
+    }
+}
+
+#[test]
 fn what_is_not_an_order_never_proposes() {
     check(&[
         ("no suspendas la 0007", "Negated"),

@@ -1,9 +1,11 @@
 //! What bears out the meaning of a figure, so that it can be drafted without a question.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Text;
+use crate::{Field, Text};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -37,5 +39,26 @@ impl From<BorneBy> for Text {
             BorneBy::Model => ("un modelo de IA", "an AI model"),
             BorneBy::Official => ("la respuesta de un funcionario", "an official's answer"),
         })
+    }
+}
+
+/// What bore out one figure of a record.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Borne {
+    /// The item's position in the record, from 0.
+    pub item: u32,
+    pub field: Field,
+    pub by: BTreeSet<BorneBy>,
+    /// The sum that gives it, where no document states it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub working: Option<Text>,
+}
+
+impl From<&Borne> for Text {
+    fn from(Borne { by, working, .. }: &Borne) -> Self {
+        let said = |words, what| Self::join([Self::of(words), what], " ");
+        let working = working.clone().map(|sum| said(("calculado como", "worked out as"), sum));
+        let witnesses = Self::join(by.iter().copied().map(Self::from), ", ");
+        Self::join(working.into_iter().chain([said(("respaldado por", "borne out by"), witnesses)]), "; ")
     }
 }

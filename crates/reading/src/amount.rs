@@ -16,10 +16,16 @@ struct Figure {
 impl Notation {
     /// Reads `$ 1.250.000,50`, `1250000.5 USD`, `-$300.-` or `1,5 millones`.
     pub fn money(&self, text: &str) -> Result<Money, Unreadable> {
+        self.money_times(text, 1)
+    }
+
+    /// The same, where a word that the notation may not know multiplies it.
+    pub fn money_times(&self, text: &str, factor: u64) -> Result<Money, Unreadable> {
         let not_an_amount = || Unreadable::new(text, "no es un importe", "is not an amount");
         let folded = fold(&squeeze(text)).replace('−', "-");
         let (before, figure, after) = around_figure(&folded).ok_or_else(not_an_amount)?;
         let (scale, after) = self.leading_scale(after.trim_start_matches(['.', ',', '-', ' ']));
+        let scale = scale.saturating_mul(factor);
         let sign = if before.contains('-') { -1 } else { 1 };
         let currency = self
             .currency_named(&format!("{} {after}", before.replacen('-', " ", 1)))

@@ -12,6 +12,7 @@ mod date;
 mod figures;
 mod finding;
 mod inquiry;
+mod names;
 mod notation;
 #[cfg(feature = "patterns")]
 mod patterns;
@@ -23,10 +24,11 @@ mod weigh;
 mod words;
 
 pub use confirm::{Rejection, cited, confirm};
-pub use figures::{Coded, Digits, Figure, Matter, Party, Period, Quantity, Role, Setting, Survey, Surveyor, Vocabulary};
+pub use figures::{Coded, Digits, Figure, Matter, Party, Period, Phrases, Quantity, Role, Setting, Survey, Surveyor, Vocabulary};
 pub use finding::{Claim, Confidence, Doubt, Finding, Method, Page, Reading};
 pub use inquiry::{Inquiry, excerpt};
 pub use notation::{DecimalMark, Notation, Unreadable};
+pub use names::{Likeness, likeness};
 #[cfg(feature = "patterns")]
 pub use patterns::{BadPattern, Extractor, Redactor};
 pub use schema::{Class, Documents, FieldSchema, Form, Pattern};

@@ -6,7 +6,7 @@ use crate::{Notation, amount::amount_of};
 
 impl Notation {
     /// Reads "doscientos mil quinientos". Words that are not numbers are passed over.
-    pub(crate) fn number_in_words(&self, words: &[&str]) -> Option<u64> {
+    pub fn number_in_words(&self, words: &[&str]) -> Option<u64> {
         let mut parts: Vec<u64> = Vec::new();
         for word in words {
             if let Some(number) = self.numbers.get(*word) {

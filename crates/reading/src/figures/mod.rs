@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     surveyor::Surveyor,
-    vocabulary::{Quantity, Vocabulary},
+    vocabulary::{Phrases, Quantity, Vocabulary},
 };
 
 /// What an amount is, as far as words can tell.

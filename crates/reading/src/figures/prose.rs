@@ -53,14 +53,14 @@ impl Surveyor {
             let mut role = match take(&mut pile, from) {
                 _ if leads_to => Role::NewTotal,
                 Some(role) => role,
-                None if index > 0 && last.is_specific() && own.is_empty() => last,
+                None if index > 0 && last.is_specific() && (own.is_empty() || last == Role::Award) => last,
                 None if own.is_empty() => Role::Unknown,
                 None => Role::Total,
             };
             let stretch = &words[from.max(at.saturating_sub(REACH_WORDS))..at];
             let period = self.periods.find(stretch).last().map(|hit| hit.meaning);
             from = at + 1;
-            if let Some(named) = self.named_after(words, at, within(at, next)).filter(|_| !leads_to) {
+            if let Some(named) = self.named_after(words, at, within(at, next), !role.is_specific()).filter(|_| !leads_to) {
                 let overrules = matches!(named.meaning, Role::Advance | Role::Bond | Role::Interest | Role::Fine);
                 if !has_own || overrules || matches!(role, Role::Change | Role::Deduction) {
                     role = named.meaning;
@@ -106,9 +106,14 @@ impl Surveyor {
         words.iter().any(|word| self.vocabulary.to.has(word)) && words.iter().enumerate().all(is_idle)
     }
 
-    /// The role in "$100 by way of a bond".
-    fn named_after(&self, words: &[String], at: usize, hits: &[Hit<Role>]) -> Option<Hit<Role>> {
+    /// The role in "$100 by way of a bond" or, for an amount that has none, in "set at $100 the bond".
+    fn named_after(&self, words: &[String], at: usize, hits: &[Hit<Role>], has_none: bool) -> Option<Hit<Role>> {
         let hit = hits.iter().find(|hit| hit.meaning.is_specific())?;
+        let is_idle = |word: &String| word != "," && (self.roles.is_filler(word) || self.is_of_an_amount(word));
+        let is_next = words[at + 1..hit.start].iter().all(is_idle) && words[hit.start - 1] != AMOUNT;
+        if has_none && is_next && self.roles.is_filler(&words[hit.start - 1]) && hit.meaning != Role::Tax {
+            return Some(*hit);
+        }
         let is_link = |start: &usize| self.by_way_of.at(words, *start).is_some();
         let start = (at + 1..hit.start).find(|at| is_link(at) || !self.is_of_an_amount(&words[*at]))?;
         let end = self.by_way_of.at(words, start)?.end;

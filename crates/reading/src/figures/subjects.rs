@@ -88,7 +88,8 @@ impl Surveyor {
             labels.at(&words, 0).filter(|hit| hit.end == words.len())?;
             let value = line[at + label.len()..].trim_start_matches([':', ' ', '\t']);
             // A row of headings has more cells than a label and its value.
-            (cell.contains(':') || cells(line).count() <= 4).then_some(value)
+            let is_heading = || cells(line).count() > 4 || self.labels.at(&super::lexicon::words(value), 0).is_some();
+            (cell.contains(':') || !is_heading()).then_some(value)
         })
     }
 

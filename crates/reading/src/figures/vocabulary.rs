@@ -6,7 +6,7 @@ use govexe_core::{Currency, Field, Kind, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Period, Role};
+use super::{Period, Role, lexicon::{Lexicon, words}};
 
 /// Phrases parted by commas. Case, accents and fillers do not count, a final `*` stands for any
 /// ending, and `...` for a few words of any kind.
@@ -123,6 +123,10 @@ pub struct CodeLayout {
 impl Phrases {
     pub(crate) fn each(&self) -> impl Iterator<Item = &str> {
         self.0.split(',').map(str::trim).filter(|phrase| !phrase.is_empty())
+    }
+
+    pub fn occur_in(&self, text: &str) -> bool {
+        Lexicon::of(self, &Self::default()).is_in(&words(text))
     }
 
     pub(crate) fn has(&self, word: &str) -> bool {

@@ -25,7 +25,10 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
         (_, [.., sum]) if largest == Some(sum) => Some((**sum, BorneBy::Arithmetic)),
         ([only], _) => Some((*only, known.witness(only.money).unwrap_or(BorneBy::Wording))),
         // The line that spells an amount out is the total's.
-        _ => spelt.map(|it| (*it, BorneBy::Wording)).or_else(|| known.confirms(pool).filter(|(it, _)| largest == Some(it))),
+        _ => spelt.map(|it| (*it, BorneBy::Wording)).or_else(|| {
+            let last = pool.last().filter(|it| largest == Some(it))?;
+            Some((*last, known.witness(last.money)?))
+        }),
     };
     match found {
         Some((figure, witness)) => {

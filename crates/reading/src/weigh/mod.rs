@@ -81,6 +81,11 @@ impl Survey {
         }
     }
 
+    /// Every amount as a candidate, for a document in which none is called what is sought.
+    pub fn offer(&self, quantity: Quantity) -> Option<Open> {
+        Weighed::among(quantity, self.decisive(|it| !it.is(&[Role::Other, Role::Refused]))).open
+    }
+
     fn those(&self, fits: impl Fn(&Figure) -> bool) -> Vec<&Figure> {
         self.figures.iter().filter(|it| fits(it)).collect()
     }
