@@ -19,6 +19,9 @@ fn a_newcomer_sees_the_conversation_and_a_table_and_scalus_accepts_every_transac
     let text = printed(&output);
     assert!(output.status.success(), "{text}");
     assert_says(&text, "! yellow The award is within the official budget");
+    assert_says(&text, "nota-de-credito.txt is about a credit note");
+    assert_says(&text, "certificado.xlsx");
+    assert_says(&text, "borne out by the document's arithmetic");
     assert_says(&text, "Total 17 1");
     assert_says(&text, "12/12 12/12");
     assert_says(&text, "Contracted: ARS 936,450,000.00 Paid: ARS 936,450,000.00");

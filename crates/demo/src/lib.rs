@@ -14,6 +14,7 @@ mod setup;
 mod signers;
 mod summary;
 mod tenders;
+mod workbook;
 
 use std::path::PathBuf;
 
@@ -98,7 +99,7 @@ async fn play(plan: &Plan, services: &Services, tenders: &[Tender]) -> anyhow::R
         stream::iter(tenders).map(Ok).try_for_each_concurrent(AT_ONCE, one).await?;
         progress.finish_and_clear();
     } else if let [tender] = tenders {
-        let script = script::of(tender, Depth::Whole { months: 2 }, today);
+        let script = script::of(tender, Depth::Whole { months: 2 }, today).on_stage();
         setup::write_accounting(&plan.home, &script.payments)?;
         Player::new(services, plan.shown_in)?.play(tender, script).await?;
     }

@@ -1,7 +1,7 @@
 //! Plays a script: each message through the daemon's chat route, each signature through
 //! `govexe sign` in a process of its own.
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use console::style;
 use govexe_cardano::SigningKey;
 use govexe_chat_terminal::Screen;
@@ -17,6 +17,7 @@ use crate::{
     papers::Paper,
     script::{Scene, Script},
     signers::Signers,
+    workbook,
 };
 
 /// Each wait for news lasts 20 s, and a real node makes a block about that often.
@@ -128,6 +129,10 @@ impl Voice<'_> {
     ) -> anyhow::Result<DraftSummary> {
         let id = project.map_or("", ProjectId::as_str);
         let words = Text::new(|language| scene.words.get(language).replace("{id}", id));
+        if !scene.misleading.is_empty() {
+            let cards = self.say(&words, &scene.misleading).await?;
+            ensure!(cards.iter().all(|card| card.draft.is_none()), "the agent drafted from misleading papers");
+        }
         let mut cards = self.say(&words, &scene.papers).await?;
         if cards.iter().all(|card| card.draft.is_none()) && asks_for_a_reason(&cards) {
             cards = self.say(&narration::reason(), &[]).await?;
@@ -144,7 +149,8 @@ impl Voice<'_> {
         let Player { client, services, shown_in, .. } = self.player;
         let mut attachments = Vec::new();
         for Paper { name, text } in papers.iter().cloned() {
-            attachments.push(Attachment { name, hash: client.upload(text).await? });
+            let file = if name.ends_with(".xlsx") { workbook::of(&text)? } else { text.into_bytes() };
+            attachments.push(Attachment { name, hash: client.upload(file).await? });
         }
         self.player.show(|language| {
             let name = services.rules.local().official(self.speaker).map(|it| it.name.clone());

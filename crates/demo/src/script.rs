@@ -26,6 +26,8 @@ pub enum Depth {
 pub struct Script {
     pub scenes: Vec<Scene>,
     pub payments: Vec<Paid>,
+    /// The scene of the first payment, and papers that only look like its own.
+    decoy: Option<(usize, Vec<Paper>)>,
     today: Date,
 }
 
@@ -34,6 +36,8 @@ pub struct Scene {
     /// `{id}` stands for the project.
     pub words: Text,
     pub papers: Vec<Paper>,
+    /// Papers that are sent first by mistake, and that the agent must turn down.
+    pub misleading: Vec<Paper>,
 }
 
 /// A row of the simulated accounting system.
@@ -45,7 +49,7 @@ pub struct Paid {
 }
 
 pub fn of(tender: &Tender, depth: Depth, today: Date) -> Script {
-    let mut script = Script { scenes: Vec::new(), payments: Vec::new(), today };
+    let mut script = Script { scenes: Vec::new(), payments: Vec::new(), decoy: None, today };
     let called = tender.published.unwrap_or(today.plus_days(-900));
     script.call_for_bids(tender, called);
     if depth == Depth::UntilAward {
@@ -56,13 +60,13 @@ pub fn of(tender: &Tender, depth: Depth, today: Date) -> Script {
     if !tender.contracts.is_empty() {
         let words =
             ("pasá la {id} de licitación a pago", "propose procurement → payment for project {id}");
-        script.act(
-            "procurement",
-            words,
-            "adjudicacion",
-            awarded,
-            "Apruébase lo actuado en el procedimiento.",
-        );
+        if let Depth::Whole { .. } = depth {
+            let (number, date) = (101 + script.scenes.len(), awarded.min(today));
+            script.say("procurement", words, papers::award(number, date, tender.budget, &tender.contracts));
+        } else {
+            let article = "Apruébase lo actuado en el procedimiento.";
+            script.act("procurement", words, "adjudicacion", awarded, article);
+        }
     }
     if tender.state == TenderState::Failed {
         script.act(
@@ -95,6 +99,19 @@ pub fn samples(tender: &Tender, today: Date) -> Vec<Paper> {
 }
 
 impl Script {
+    /// For one work that someone watches: its certificates go as workbooks, and its first payment
+    /// is tried with a credit note in the place of the invoice.
+    pub fn on_stage(mut self) -> Self {
+        let papers = self.scenes.iter_mut().flat_map(|scene| &mut scene.papers);
+        for table in papers.filter(|paper| paper.text.contains('\t')) {
+            table.name = table.name.replace(".txt", ".xlsx");
+        }
+        if let Some((scene, papers)) = self.decoy.take() {
+            self.scenes[scene].misleading = papers;
+        }
+        self
+    }
+
     fn call_for_bids(&mut self, tender: &Tender, called: Date) {
         let title = tender.title[..tender.title.floor_char_boundary(MAX_TITLE_BYTES)]
             .replace(['"', '”', '»'], "'");
@@ -137,6 +154,10 @@ impl Script {
                 ("cargá el certificado de la {id}", "certify {id}"),
                 due().map(Instalment::certificate),
             );
+            if let Some(first) = due().next().filter(|_| month == 0) {
+                let [_, order] = first.invoice_and_order();
+                self.decoy = Some((self.scenes.len(), vec![first.credit_note(), order]));
+            }
             self.say(
                 "finance",
                 ("pagá la {id}", "pay {id}"),
@@ -214,6 +235,7 @@ impl Script {
             speaker,
             words: Text::of(words),
             papers: papers.into_iter().collect(),
+            misleading: Vec::new(),
         });
     }
 }
@@ -228,25 +250,26 @@ fn instalments(
 ) -> Option<Vec<Instalment<'_>>> {
     let value = contract.value?;
     let first = value.amount.basis_points(FIRST_SHARE_POINTS);
-    let instalment = |(number, amount): (u32, Amount)| {
+    let instalment = |before: &mut Amount, (number, amount): (u32, Amount)| {
         let date = awarded.plus_days((BUILDING_DAYS * number / count).cast_signed());
         let (gross, retention) = (
             Money { amount, ..value },
             Money { amount: amount.basis_points(RETENTION_POINTS), ..value },
         );
-        Instalment {
+        Some(Instalment {
             contract,
+            before: std::mem::replace(before, *before + amount),
             number,
             series,
             gross,
             retention,
             date: date.min(today),
             paid_on: date.plus_days(20).min(today),
-        }
+        })
     };
     let part = (value.amount - first).basis_points(10_000 / count.max(2).cast_signed());
     let mut amounts: Vec<_> =
         (1..count).map(|number| if number == 1 { first } else { part }).collect();
     amounts.push(value.amount - amounts.iter().copied().sum());
-    Some((1..).zip(amounts).map(instalment).collect())
+    Some((1..).zip(amounts).scan(Amount::ZERO, instalment).collect())
 }
