@@ -79,14 +79,16 @@ pub fn adopted(talk: &Conversation, dossier: &Dossier, warnings: &[Block]) -> Ve
 }
 
 fn facts(talk: &Conversation, dossier: &Dossier) -> Vec<Block> {
-    let mut blocks = Vec::new();
+    let (mut blocks, borne) = (Vec::new(), dossier.borne());
     for (number, item) in (1_usize..).zip(&dossier.items) {
         if dossier.items.len() > 1 {
             blocks.push(Block::Line(say!("item-of", number = number, count = dossier.items.len())));
         }
         blocks.extend(dossier.rules.fields.iter().filter_map(|field| {
             let Fact { value, source: from } = item.facts.get(&field.name)?;
-            Some(noted(field.label.clone(), Text::from(value), source(talk, dossier, from)))
+            let borne = borne.iter().find(|it| it.item as usize + 1 == number && it.field == field.name);
+            let note = [source(talk, dossier, from)].into_iter().chain(borne.map(Text::from));
+            Some(noted(field.label.clone(), Text::from(value), Text::join(note, "; ")))
         }));
     }
     blocks

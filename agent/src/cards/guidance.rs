@@ -71,7 +71,7 @@ pub(super) fn command(talk: &Conversation, kind: &Kind) -> Text {
     })
 }
 
-fn first(words: &Words) -> Text {
+pub fn first(words: &Words) -> Text {
     Text::new(|language| {
         let own = words.iter().find(|(it, _)| *it == language).or(words.iter().next());
         own.map(|(_, phrase)| phrase.to_owned()).unwrap_or_default()

@@ -17,8 +17,8 @@ pub use self::drafts::{
     adopted, draft, evidence, heading, item_name, places, receipt, signatures, source, sourced,
     to_sign,
 };
-pub use self::guidance::{how_to_ask, illegal, lacking, next_step, which_edge};
-pub use self::questions::{consent, owed, step_wanted, which_project};
+pub use self::guidance::{first, how_to_ask, illegal, lacking, next_step, which_edge};
+pub use self::questions::{choose_a_figure, consent, owed, step_wanted, which_project};
 pub use self::service::{
     administration, handed_over, handoff, help, how_to_refuse, no_draft_to_change, no_question,
     proof, style, unclear,

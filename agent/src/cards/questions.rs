@@ -41,6 +41,21 @@ pub fn which_project(talk: &Conversation, trouble: Option<Text>, found: &Found) 
     blocks
 }
 
+/// A button for each candidate figure. It says the facts in full, so that a late press of it
+/// cannot choose among the candidates of another question.
+pub fn choose_a_figure(answers: Vec<(Money, Vec<Text>)>) -> Vec<Block> {
+    if answers.is_empty() {
+        return Vec::new();
+    }
+    let few = answers.len() <= MOST_BUTTONS;
+    let buttons = (1_usize..).zip(answers).map(|(number, (money, facts))| {
+        let label = Text::join([Text::verbatim(number), money.into()], ") ");
+        button(label, Text::join(facts, ", "), Tone::Plain)
+    });
+    let buttons = few.then(|| Block::Buttons(buttons.chain([cancel()]).collect()));
+    [Block::Line(say!("choose-a-figure"))].into_iter().chain(buttons).collect()
+}
+
 /// The button names the project, so that it answers no other question.
 pub fn consent(project: Option<&ProjectId>) -> Vec<Block> {
     let go = Text::join([say!("says-go")].into_iter().chain(project.map(Phrase::phrase)), " ");

@@ -14,6 +14,6 @@ mod utterance;
 
 pub use intent::{Intent, Wish};
 pub use questions::Question;
-pub use statements::{begins_with_a_fact, statements};
+pub use statements::{Statements, begins_with_a_fact, statements};
 pub use tokens::words_among;
 pub use utterance::Utterance;

@@ -144,7 +144,7 @@ fn an_amount_is_understood_whole_or_asked_about() {
         ("5000 (dólares)", "asks"),
         ("5000 reales", "asks"),
     ] {
-        let message = format!("cargá la redeterminación de la 0007, monto {typed}");
+        let message = format!("redeterminá la 0007, monto {typed}");
         check(&[(&message, &format!("redetermination 0007 {expected}"))]);
     }
 }

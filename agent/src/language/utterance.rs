@@ -103,6 +103,15 @@ impl Utterance {
         self.intent == Intent::Go && self.rest.iter().any(|it| it.is_among("confirmo confirm"))
     }
 
+    /// The place, from 0, of the option that it names by its number alone: "2", "la opción 2".
+    pub fn option(&self) -> Option<usize> {
+        let idle = "el la es va opcion numero the is it's option number";
+        let [only] = self.rest.iter().filter(|it| !it.is_among(idle)).collect::<Vec<_>>()[..] else {
+            return None;
+        };
+        only.plain.parse::<usize>().ok()?.checked_sub(1)
+    }
+
     /// Whether it holds a reason, a project or what may be a fact.
     pub fn adds_anything(&self) -> bool {
         let states = self.rest.iter().any(|token| token.has_digit() || token.is_quoted());

@@ -1,7 +1,10 @@
 //! All that is known about one proposed step, and what is still lacking.
 
+mod choices;
 mod doubts;
 mod evidence;
+mod figures;
+mod fit;
 mod items;
 
 use std::collections::BTreeSet;
@@ -69,6 +72,10 @@ pub struct Dossier {
     pub assumed: Vec<Text>,
     /// The verdict on each document's digital signatures.
     pub signatures: Vec<(Light, Text)>,
+    /// The ways in which documents are not what the step needs.
+    pub misfits: Vec<(Light, Text)>,
+    /// Documents of a class that the step has no use for.
+    strays: Vec<Text>,
     /// What could not be read or understood in the latest message.
     troubles: Vec<Text>,
 }
@@ -99,6 +106,8 @@ impl Dossier {
             corrected: None,
             assumed,
             signatures,
+            misfits: Vec::new(),
+            strays: Vec::new(),
             troubles,
         };
 
@@ -120,8 +129,11 @@ impl Dossier {
         if dossier.items.len() > MAX_ITEMS {
             return Err(Halt::because(say!("too-many-items", most = MAX_ITEMS)));
         }
+        dossier.weigh_figures(talk, &mut evidence.documents, &mut sources).await?;
         dossier.ask_model(talk, evidence, &mut sources).await?;
         dossier.settle_doubts(talk, evidence);
+        dossier.raise_questions(talk, evidence);
+        dossier.check_fit(talk, &evidence.documents).await?;
         Ok(dossier)
     }
 
@@ -138,14 +150,17 @@ impl Dossier {
                 let sources = self.rules.step.facts.get(&field.name);
                 !item.facts.contains_key(&field.name) && sources.is_some_and(|it| !will_be_read(it))
             });
-            let facts: Vec<_> = facts.collect();
+            let facts: Vec<_> = facts.filter(|field| item.choices().all(|it| it.fact != field.name)).collect();
+            lines.extend(self.strays.iter().filter(|it| !documents.is_empty() && !lines.contains(it)).cloned().collect::<Vec<_>>());
             lines.extend(cards::lacking(item, self.items.len() > 1, documents, &facts));
         }
         if let (Lookup::Down { system, detail }, false) = (&self.tender, lines.is_empty()) {
             lines.insert(0, say!("system-down", system = system, detail = detail));
         }
-        let is_complete = lines.is_empty() && !self.rests_on_a_model();
-        (!is_complete).then(|| lines.into_iter().map(Block::Line).chain(self.doubts()).collect())
+        let choices = self.choices();
+        let is_complete = lines.is_empty() && choices.is_empty() && !self.rests_on_a_model();
+        let question = lines.into_iter().map(Block::Line).chain(self.doubts()).chain(choices);
+        (!is_complete).then(|| question.collect())
     }
 
     /// The question to ask, if all that is red is that some document or fact is missing.

@@ -251,7 +251,7 @@ impl<'a> Proposal<'a> {
     async fn justify(&mut self, dossier: &Dossier, report: &Report) -> Result<bool, Halt> {
         let warnings = report.blocks(|light| light != Light::Green);
         let seen = |(shown, _): &(Vec<Block>, _)| warnings.iter().all(|it| shown.contains(it));
-        if self.justified.as_ref().is_some_and(seen) {
+        if self.justified.as_ref().is_some_and(seen) && !dossier.doubts_a_figure() {
             return Ok(true);
         }
         let heading = cards::heading(self.talk, say!("warnings"), dossier);

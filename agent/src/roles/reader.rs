@@ -1,12 +1,13 @@
 //! The Reader: typed values from documents and systems, each with where it came from.
 
 mod document;
+mod figures;
 
 use std::collections::BTreeMap;
 
 use govexe_config::{System, sheets};
 use govexe_core::{
-    Field, Text,
+    Digest, Field, Text,
     adapter::{Answer, Query, Tender},
     catalogue::{AgentRole, Failure},
     evidence::{Entry, Nature},
@@ -15,7 +16,10 @@ use govexe_core::{
 
 use govexe_tools::{chat::Attachment, reader::Fetch};
 
-pub use self::document::Document;
+pub use self::{
+    document::Document,
+    figures::{Bearing, Choice, Need, Question},
+};
 use crate::{conversation::Conversation, halt::Halt};
 
 const ROLE: AgentRole = AgentRole::Reader;
@@ -28,6 +32,11 @@ pub struct Sheet {
     pub facts: Facts,
     /// Why a value needs the word of a system or a person.
     pub doubts: BTreeMap<Field, Text>,
+    /// The file that it was read from.
+    pub document: Option<Digest>,
+    /// What bears out each of its figures.
+    pub borne: BTreeMap<Field, Bearing>,
+    pub question: Option<Question>,
 }
 
 /// What the systems of one kind said.

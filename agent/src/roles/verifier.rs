@@ -13,7 +13,7 @@ use govexe_core::{
     Action, Text,
     accounts::{Accounts, Cause, Mark},
     catalogue::AgentRole,
-    record::{ByName, Facts, Light},
+    record::{Facts, Light},
     rules::HANDOVER,
 };
 use govexe_tools::audit::{Books, ReadAccounts, View};
@@ -44,6 +44,7 @@ pub async fn check(talk: &Conversation, dossier: &mut Dossier) -> Result<Report,
     report.accounts = accounts.changes_since(&dossier.books.accounts);
     check_record(talk, dossier, &accounts, |_| true, &mut report);
     check_sources(talk, dossier, &mut report);
+    check_fit(dossier, &mut report);
     check_history(dossier, &mut report);
     report.name_items(dossier);
     Ok(report)
@@ -54,6 +55,7 @@ pub async fn check_early(talk: &Conversation, dossier: &Dossier) -> Result<Repor
     let mut report = Report::default();
     let settled = |rule: &str| !rule.contains("documents.") && !rule.contains("item.");
     check_record(talk, dossier, &dossier.books.accounts, settled, &mut report);
+    check_fit(dossier, &mut report);
     Ok(report)
 }
 
@@ -70,12 +72,7 @@ async fn check_items(
     dossier: &mut Dossier,
     report: &mut Report,
 ) -> Result<Accounts, Halt> {
-    let named = dossier.items.iter().filter_map(|item| item.text("contract"));
-    let recorded = named.filter(|number| dossier.books.accounts.contracts.contains_key(*number));
-    let detail_of: Vec<_> = recorded.map(str::to_owned).collect();
-    if !detail_of.is_empty() {
-        dossier.books = books(talk, dossier, View::Now, detail_of).await?;
-    }
+    dossier.open_books(talk).await?;
     let Dossier { subject, rules, books, items, tender, entries, .. } = dossier;
     let trial = Trial { talk, kind: &subject.edge.kind, rules, books, tender, corrects: None };
     trial.run(subject.history.as_ref(), items, entries, report).await
@@ -127,6 +124,12 @@ fn check_sources(talk: &Conversation, dossier: &Dossier, report: &mut Report) {
     }
     for assumption in &dossier.assumed {
         report.personal(Builtin::ReadingSure, None, Light::Yellow, assumption.clone());
+    }
+}
+
+fn check_fit(dossier: &Dossier, report: &mut Report) {
+    for (light, detail) in &dossier.misfits {
+        report.personal(Builtin::DocumentsFit, None, *light, detail.clone());
     }
 }
 

@@ -22,6 +22,7 @@ pub use self::{
 use crate::{
     Action, Amount, Effect, Field, Kind, Money, PartyId, ProjectId, Role, Stage, Text, TxHash,
     accounts::{Amendment, Change, Chart, ItemRef, Mark, Posting},
+    borne::Borne,
     format::{Format, Version},
 };
 
@@ -56,6 +57,8 @@ pub struct Record {
     pub flags: Vec<Flag>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub settled: Vec<Settlement>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub borne: Vec<Borne>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub correction: Option<Correction>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     fs,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError},
     time::SystemTime,
 };
 
@@ -11,7 +11,7 @@ use anyhow::Context;
 use govexe_config::{Configuration, FILES, Folder, Official, Sources};
 use govexe_core::{Date, Digest, Timestamp, attestation::DeploymentRules, canonical_json, format};
 use govexe_indexer::Index;
-use govexe_reading::{BadPattern, Extractor, Redactor};
+use govexe_reading::{BadPattern, Documents, Extractor, Redactor, Surveyor};
 use govexe_store::EvidenceStore;
 use jiff::tz::TimeZone;
 
@@ -156,6 +156,30 @@ impl Published {
     pub fn redactor(&self) -> anyhow::Result<&Redactor> {
         let compiled = self.redactor.get_or_init(|| Redactor::new(&self.configuration.documents));
         compiled.as_ref().map_err(|bad| anyhow::anyhow!("{bad}"))
+    }
+
+    /// Rules that name no roles for amounts borrow those of the current version or, for the same
+    /// language and currency, those that come with this release. With neither, more is asked.
+    pub fn surveyor<'a>(&'a self, current: &'a Self) -> anyhow::Result<&'a Surveyor> {
+        static SHIPPED: LazyLock<Vec<(Documents, Surveyor)>> = LazyLock::new(|| {
+            let folders = [config::shipped(), config::larkspur()].map(|it| it.check().0);
+            let documents = folders.into_iter().flatten().map(|it| it.configuration.documents);
+            documents.map(|it| (it.clone(), Surveyor::new(it.amounts, it.notation))).collect()
+        });
+        let own = &self.configuration.documents;
+        let is_alike = |other: &Documents| {
+            (&other.ocr_language, other.notation.currency) == (&own.ocr_language, own.notation.currency)
+        };
+        let has_roles = |it: &&Self| {
+            !it.configuration.documents.amounts.is_empty() && is_alike(&it.configuration.documents)
+        };
+        if let Some(rules) = [self, current].into_iter().find(has_roles) {
+            return Ok(rules.extractor()?.surveyor());
+        }
+        match SHIPPED.iter().find(|(documents, _)| is_alike(documents)) {
+            Some((_, surveyor)) => Ok(surveyor),
+            None => Ok(self.extractor()?.surveyor()),
+        }
     }
 
     pub fn extractor(&self) -> anyhow::Result<&Extractor> {

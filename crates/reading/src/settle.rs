@@ -2,7 +2,7 @@
 
 use govexe_core::{borne::BorneBy, record::Value};
 
-use crate::{Candidate, Claim, Confidence, Digits, Doubt, Finding, Known, Quantity, Reading, Role};
+use crate::{Candidate, Claim, Confidence, Digits, Doubt, Figure, Finding, Known, Quantity, Reading, Role};
 
 impl Reading {
     /// Amounts become those that the document bears out, and a QR code vouches for the other values.
@@ -78,9 +78,15 @@ impl Candidate {
             Digits::WordsSay(words) => Some(Doubt::WordsDiffer { words }),
         };
         let doubts: Vec<_> = digits.into_iter().chain(witness.is_none().then_some(Doubt::NotBorneOut)).collect();
-        let figure = &self.figure;
-        let claim = Claim { page: figure.page, quote: figure.line.clone(), written: figure.written.clone() };
-        Finding { value: Value::Money(self.money), claim, confidence: Confidence::given(&doubts), doubts }
+        Finding { value: Value::Money(self.money), confidence: Confidence::given(&doubts), doubts, ..self.figure.finding() }
+    }
+}
+
+impl Figure {
+    /// Where it stands, with no word on whether it is the amount that is sought.
+    pub fn finding(&self) -> Finding {
+        let claim = Claim { page: self.page, quote: self.line.clone(), written: self.written.clone() };
+        Finding { value: Value::Money(self.money), claim, confidence: Confidence::Medium, doubts: vec![Doubt::NotBorneOut] }
     }
 }
 

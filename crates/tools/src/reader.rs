@@ -6,7 +6,7 @@ use govexe_core::{
     Digest, Field, Text,
     adapter::{Answer, Query},
 };
-use govexe_reading::{FieldSchema, Notation, Page, Reading};
+use govexe_reading::{FieldSchema, Notation, Page, Phrases, Reading};
 
 use crate::chat::Attachment;
 
@@ -29,6 +29,9 @@ wire! {
         /// The fields of its class or, if it has none, of those that a model could read it as.
         pub schemas: BTreeMap<Field, BTreeMap<Field, FieldSchema>>,
         pub notation: Notation,
+        /// The words for a reduction, which an official may use too.
+        #[serde(default)]
+        pub reductions: Phrases,
         /// Only the pages that are cited.
         pub pages: Vec<Page>,
         /// An excerpt, if the sharing rules let some model see documents.

@@ -65,6 +65,7 @@ pub async fn write(
         parties: sealer.parties(&contractors, parties),
         accounts: report.accounts.clone(),
         settled: (0..).zip(&dossier.items).flat_map(|it| settled(it, asker.as_ref())).collect(),
+        borne: dossier.borne(),
         correction: dossier.corrected.as_ref().map(|it| it.correction.clone()),
         asked: Some(Asker { role, official: sealer.text("asked", &talk.service.official.id) }),
         reason: justification.map(|it| sealer.text("reason", &it.reason)),

@@ -1,9 +1,11 @@
 //! The one question about figures that nothing bears out, and what bore out the others.
 
+use std::collections::BTreeMap;
+
 use govexe_core::{
     Amount, Field, Money, Text,
     borne::{Borne, BorneBy},
-    record::{ByName, Fact, Facts, Source, Value},
+    record::{ByName, Fact, Source, Value},
 };
 use govexe_tools::chat::Block;
 
@@ -11,29 +13,29 @@ use super::{Dossier, Evidence, Item, figures::BUDGET};
 use crate::{
     cards,
     conversation::Conversation,
-    roles::reader::{Choice, Question},
+    roles::reader::{Bearing, Choice, Question},
 };
 
 impl Dossier {
     /// Finds what is open in each item, and notes the choices so that a number can answer them.
     pub(super) fn raise_questions(&mut self, talk: &Conversation, evidence: &mut Evidence) {
         let questions: Vec<_> = self.items.iter().map(|item| self.questions_of(talk, item, evidence)).collect();
-        evidence.offered.clear();
         for (item, questions) in self.items.iter_mut().zip(questions) {
-            let is_identity = |(name, _): &(&Field, &Fact)| self.rules.step.identity.contains(name);
-            let identity = item.facts.iter().filter(is_identity);
-            item.identity = identity.map(|(name, fact)| (name.clone(), fact.value.clone())).collect();
             item.questions = questions;
-        }
-        let is_alone = self.items.len() == 1;
-        for item in &mut self.items {
-            item.identity.retain(|_, _| !is_alone);
-            for choice in item.questions.iter().flat_map(|it| &it.choices) {
-                let mut values = item.identity.clone();
-                values.insert(choice.fact.clone(), Value::Money(choice.money));
-                evidence.offered.push(values);
+            let is_chosen = |fact: &Fact| matches!(fact.source, Source::Person { .. }) && evidence.chosen.contains(&fact.value);
+            for (name, _) in item.facts.iter().filter(|(_, fact)| is_chosen(fact)) {
+                item.borne.entry(name.clone()).or_default().by.insert(BorneBy::Official);
             }
         }
+        let each = |item| Item::choices(item).map(move |choice| (item, choice));
+        evidence.offered = self.items.iter().flat_map(each).map(|(item, it)| self.answer(item, it)).collect();
+    }
+
+    /// The facts that make a choice. Among several items they also say which is meant.
+    fn answer(&self, item: &Item, choice: &Choice) -> BTreeMap<Field, Value> {
+        let identity = self.rules.step.identity.iter().filter(|_| self.items.len() > 1);
+        let identity = identity.filter_map(|name| Some((name.clone(), item.value(name.as_str())?.clone())));
+        identity.chain([(choice.fact.clone(), Value::Money(choice.money))]).collect()
     }
 
     fn questions_of(&self, talk: &Conversation, item: &Item, evidence: &Evidence) -> Vec<Question> {
@@ -81,10 +83,10 @@ impl Dossier {
         for item in &self.items {
             for Question { why, choices } in &item.questions {
                 blocks.push(Block::Line(why.clone()));
-                for Choice { fact, money, grounds } in choices {
+                for choice @ Choice { fact, money, grounds } in choices {
                     let (number, field) = (answers.len() + 1, self.label(fact));
                     blocks.push(Block::Line(say!("figure-choice", number = number, field = field, value = *money, grounds = grounds)));
-                    let values = item.identity.clone().into_iter().chain([(fact.clone(), Value::Money(*money))]);
+                    let values = self.answer(item, choice).into_iter();
                     answers.push((*money, values.filter_map(|(name, value)| self.stating(&name, &value)).collect()));
                 }
             }
@@ -104,17 +106,15 @@ impl Dossier {
         self.items.iter().any(|item| item.doubts.iter().any(|(name, _)| item.money(name.as_str()).is_some()))
     }
 
-    /// For the record, what bore out each figure that was read or chosen.
+    /// What bore out each figure that was read or chosen.
     pub fn borne(&self) -> Vec<Borne> {
-        let each = (0..).zip(&self.items).flat_map(|(index, item)| {
-            let is_kept = |facts: &Facts, name: &Field| facts.contains_key(name);
-            item.borne.iter().filter(move |(name, _)| is_kept(&item.facts, name)).map(move |(name, it)| Borne {
-                item: index,
-                field: name.clone(),
-                by: it.by.clone(),
-                working: it.working.clone(),
-            })
-        });
-        each.collect()
+        let each = (0..).zip(&self.items).flat_map(|(item, it)| it.borne.iter().map(move |it| (item, it)));
+        let borne = |(item, (field, it)): (u32, (&Field, &Bearing))| Borne {
+            item,
+            field: field.clone(),
+            by: it.by.clone(),
+            working: it.working.clone(),
+        };
+        each.map(borne).collect()
     }
 }

@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use govexe_config::Builtin;
 use govexe_core::{
     Field, Text,
+    borne::BorneBy,
     record::{ByName, Fact, Light, Source},
 };
 use govexe_tools::chat::Block;
 
-use super::{Dossier, Evidence, Item};
-use crate::{cards, conversation::Conversation, halt::Halt, roles::reader::Sheet};
+use super::{Dossier, Evidence, Item, figures::BUDGET};
+use crate::{cards, conversation::Conversation, halt::Halt, roles::reader::{Need, Sheet}};
 
 impl Dossier {
-    /// Shows a model only the documents that should have given a required fact and did not.
+    /// Shows a model the documents that give a figure for the accounts, and those that should have
+    /// given a required fact and did not.
     /// `sources` begins with the sheet of each document.
     pub(super) async fn ask_model(
         &mut self,
@@ -24,19 +26,16 @@ impl Dossier {
         let corrected = self.corrected();
         for (document, sheet) in evidence.documents.iter_mut().zip(&mut *sources) {
             let class = sheet.name.clone();
-            if !self.wanted(&class, self.rules.step.facts.iter()).is_empty() {
-                document
-                    .ask_model(talk, &class, &self.wanted(&class, self.rules.step.sources()))
-                    .await?;
-            }
+            let is_read = |need: &Need| need.is_required || document.sheet.facts.contains_key(&need.column);
+            let mut figures = self.needs(document, &class);
+            figures.retain(|need| need.fact.as_str() != BUDGET && is_read(need));
+            let lacks = !self.wanted(&class, self.rules.step.facts.iter()).is_empty();
+            let wanted = self.wanted(&class, self.rules.step.sources().filter(|_| lacks));
+            document.ask_model(talk, &class, &wanted, &figures).await?;
             corrected.iter().for_each(|fact| document.retract(fact));
             *sheet = document.sheet_as(&class);
         }
-        if sources.iter().flat_map(|sheet| sheet.facts.values()).any(is_models)
-            || !corrected.is_empty()
-        {
-            self.assemble(sources);
-        }
+        self.assemble(sources);
         Ok(())
     }
 
@@ -44,11 +43,14 @@ impl Dossier {
     pub(super) fn settle_doubts(&mut self, talk: &Conversation, evidence: &mut Evidence) {
         evidence.shown.clear();
         let Some(role) = talk.service.official.roles.first() else { return };
-        for Item { facts, doubts, settled, .. } in &mut self.items {
+        for Item { facts, doubts, borne, settled, .. } in &mut self.items {
             doubts.retain(|(name, _)| {
                 let Some(fact) = facts.get(name) else { return false };
                 let is_confirmed = evidence.confirmed.contains(fact);
                 if is_confirmed {
+                    if fact.value.as_money().is_some() {
+                        borne.entry(name.clone()).or_default().by.insert(BorneBy::Official);
+                    }
                     let official = Source::Person { role: role.clone() };
                     settled.push((name.clone(), fact.source.clone(), official));
                 } else {

@@ -1,6 +1,6 @@
 //! What the official has sent, in any order and over any number of messages.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use govexe_core::{
     Field, ProjectId, Text,
@@ -11,7 +11,7 @@ use govexe_tools::{chat::Attachment, rules::Preconditions};
 use crate::{
     conversation::{Answer, Conversation},
     halt::Halt,
-    language::{Intent, statements},
+    language::{Intent, Statements, statements},
     roles::reader::{self, Document, Sheet},
 };
 
@@ -26,6 +26,12 @@ pub struct Evidence {
     /// The doubtful values that the official was last shown, and those that they have confirmed.
     pub(super) shown: Vec<Fact>,
     pub(super) confirmed: Vec<Fact>,
+    /// The facts that each candidate figure of the last question stands for, and the figures that
+    /// the official has chosen.
+    pub(super) offered: Vec<BTreeMap<Field, Value>>,
+    pub(super) chosen: Vec<Value>,
+    /// What the official has written, without their reasons.
+    said: Vec<String>,
     /// What could not be read or understood, and has not been answered since.
     troubles: Vec<Text>,
 }
@@ -56,6 +62,10 @@ impl Evidence {
             .push(Sheet { facts: [(Field::literal("work"), fact)].into(), ..Sheet::default() });
     }
 
+    pub(super) fn speaks_of_a_reduction(&self) -> bool {
+        self.documents.iter().any(|document| self.said.iter().any(|it| document.finds_a_reduction_in(it)))
+    }
+
     pub fn hear(&mut self, answer: Answer) {
         self.unread.push(answer);
     }
@@ -75,8 +85,16 @@ impl Evidence {
             if utterance.confirms() {
                 self.confirmed.append(&mut self.shown);
             }
-            let stated = statements(&utterance, &rules.fields, &talk.service.notation);
+            let stated = match utterance.option().and_then(|it| self.offered.get(it)) {
+                Some(facts) => Ok(Statements { sheets: vec![facts.clone()], documents: Vec::new() }),
+                None => statements(&utterance, &rules.fields, &talk.service.notation),
+            };
             let mut stated = stated.map_err(|it| self.troubles.push(it)).unwrap_or_default();
+            let figures = stated.sheets.iter().flatten().filter(|(_, it)| it.as_money().is_some());
+            let asked = figures.filter(|(name, _)| self.offered.iter().any(|it| it.contains_key(*name)));
+            self.chosen.extend(asked.map(|(_, value)| value.clone()));
+            let reason = utterance.reason.as_deref().unwrap_or_default();
+            self.said.push(message.text.replace(reason, ""));
             if let (Some(reason), Ok(name)) = (utterance.reason.clone(), "reason".parse()) {
                 stated.sheets.push([(name, Value::Text(reason))].into());
             }

@@ -2,24 +2,36 @@
 
 use std::collections::BTreeMap;
 
+use govexe_config::sheets;
 use govexe_core::{
     Field, Money,
     accounts::{CERTIFIED, CONTRACTED, Mark, OWED, REDETERMINED, VALUE},
     borne::BorneBy,
-    record::{ByName, Source},
+    record::{ByName, Source, ValueType},
 };
 use govexe_reading::{Known, Quantity, Standing};
+use govexe_tools::audit::ReadAccounts;
 
-use super::{Dossier, Item};
-use crate::roles::reader::{Document, Need, Sheet};
+use super::{Dossier, Item, ROLE};
+use crate::{conversation::Conversation, halt::Halt, roles::reader::{Document, Need, Sheet}};
 
 /// A budget is an estimate, which may change from one paper to the next and which nothing posts.
 pub(super) const BUDGET: &str = "budget";
 
 impl Dossier {
     /// `sources` begins with the sheet of each document. The second pass knows what the first read.
-    pub(super) fn weigh_figures(&mut self, documents: &mut [Document], sources: &mut [Sheet]) {
+    pub(super) async fn weigh_figures(
+        &mut self,
+        talk: &Conversation,
+        documents: &mut [Document],
+        sources: &mut [Sheet],
+    ) -> Result<(), Halt> {
+        if documents.is_empty() {
+            return Ok(());
+        }
         self.add_sources(documents);
+        self.assemble(sources);
+        self.open_books(talk).await?;
         for is_second in [false, true] {
             for (document, sheet) in documents.iter_mut().zip(&mut *sources) {
                 let needs = self.needs(document, &sheet.name);
@@ -30,6 +42,20 @@ impl Dossier {
             }
             self.assemble(sources);
         }
+        Ok(())
+    }
+
+    /// Adds to the books the certificates and the award of each contract that an item names.
+    pub async fn open_books(&mut self, talk: &Conversation) -> Result<(), Halt> {
+        let named = self.items.iter().filter_map(|item| item.text("contract"));
+        let recorded = named.filter(|number| self.books.accounts.contracts.contains_key(*number));
+        let detail_of: Vec<_> = recorded.map(str::to_owned).collect();
+        let is_lacking = detail_of.iter().any(|it| !self.books.awards.contains_key(it));
+        if let Some(project) = self.subject.history.clone().filter(|_| is_lacking) {
+            let wanted = ReadAccounts { detail_of, ..ReadAccounts::of(project) };
+            self.books = talk.call(ROLE, wanted).await?.unsealed();
+        }
+        Ok(())
     }
 
     /// Whatever the policy lists, an act that awards gives a price, and one that names a recorded
@@ -48,14 +74,14 @@ impl Dossier {
         for (fact, source) in added {
             let listed = self.rules.step.facts.get_mut(fact).filter(|it| !it.contains(&source));
             let Some(listed) = listed else { continue };
-            let at = listed.iter().take_while(|it| !it.starts_with(govexe_config::sheets::HISTORY)).count();
+            let at = listed.iter().take_while(|it| !it.starts_with(sheets::HISTORY)).count();
             listed.insert(at, source);
         }
     }
 
     /// The money facts that this step takes from a document of this class.
     pub(super) fn needs(&self, document: &Document, class: &str) -> Vec<Need> {
-        let money = self.rules.fields.iter().filter(|it| it.value_type == govexe_core::record::ValueType::Money);
+        let money = self.rules.fields.iter().filter(|it| it.value_type == ValueType::Money);
         let needs = money.filter_map(|spec| {
             let (_, sources) = self.rules.step.sources().find(|(name, _)| **name == spec.name)?;
             let column = sources.iter().find_map(|it| it.strip_prefix(class)?.strip_prefix('.'))?;
@@ -75,12 +101,7 @@ impl Dossier {
 
     /// Whether the step moves what an existing contract is worth.
     pub(super) fn changes_a_value(&self) -> bool {
-        let opens = self.rules.posting.is(Mark::Award) || self.rules.posting.is(Mark::Opening);
-        !opens && VALUE.iter().any(|balance| self.moves(balance))
-    }
-
-    fn moves(&self, balance: &str) -> bool {
-        self.rules.posting.balances().any(|it| it.name.as_str() == balance)
+        self.rules.posting.moves(VALUE) && !self.rules.posting.opens()
     }
 
     fn known(&self, item: &Item, document: &Document, needs: &[Need], with_documents: bool) -> Known {
@@ -89,7 +110,7 @@ impl Dossier {
             let money = |amount| Money { amount, currency: account.currency };
             Standing {
                 contracted: money(account.totals[CONTRACTED]),
-                value: money(VALUE.iter().map(|balance| account.totals[*balance]).sum()),
+                value: money(account.totals[VALUE]),
                 certified: money(account.totals[CERTIFIED]),
             }
         });
@@ -118,6 +139,6 @@ impl Dossier {
             Some((need.quantity, fact.value.as_money()?))
         });
         let stated: BTreeMap<_, _> = stated.collect();
-        Known { account: standing, elsewhere, stated, reprices: self.moves(REDETERMINED) }
+        Known { account: standing, elsewhere, stated, reprices: self.rules.posting.moves(REDETERMINED) }
     }
 }

@@ -3,7 +3,7 @@
 use govexe_core::{
     Text,
     catalogue::AgentRole,
-    claims::serial_key,
+    claims::Number,
     record::{ByName, Light},
 };
 use govexe_reading::{Likeness, Matter, likeness};
@@ -27,12 +27,12 @@ impl Dossier {
             }
         }
         misfits.extend(self.items.iter().filter_map(|item| self.in_two_currencies(item)));
-        self.misfits = misfits;
+        (self.misfits, self.strays) = (misfits, self.of_other_classes(documents));
         Ok(())
     }
 
     /// Says what was attached in the place of a document that is missing.
-    pub(super) fn of_other_classes(&self, documents: &[Document]) -> Vec<Text> {
+    fn of_other_classes(&self, documents: &[Document]) -> Vec<Text> {
         let others = documents.iter().filter(|it| !self.draws_on(&it.sheet.name));
         let known = others.filter_map(|it| Some((it, self.rules.classes.get(it.sheet.name.as_str())?)));
         known.map(|(it, class)| say!("other-class", file = it.file.name, class = class)).collect()
@@ -47,9 +47,9 @@ impl Dossier {
     async fn of_another_work(&self, talk: &Conversation, document: &Document) -> Result<Option<(Light, Text)>, Halt> {
         let (file, title) = (&document.file.name, self.title());
         let contracts = &self.books.accounts.contracts;
-        let contract = document.sheet.facts.text("contract").filter(|_| !contracts.is_empty() && !self.opens_contracts());
-        let is_own = contract.is_some_and(|it| contracts.keys().any(|own| serial_key(own) == serial_key(it)));
-        let is_taken = self.items.iter().any(|item| item.text("contract").zip(contract).is_some_and(|(a, b)| serial_key(a) == serial_key(b)));
+        let contract = document.sheet.facts.text("contract").filter(|_| !contracts.is_empty() && !self.rules.posting.opens());
+        let is_own = contract.is_some_and(|it| contracts.keys().any(|own| is_same(own, it)));
+        let is_taken = self.items.iter().any(|item| item.text("contract").zip(contract).is_some_and(|(a, b)| is_same(a, b)));
         if let Some(contract) = contract.filter(|_| !is_own && !is_taken) {
             let is_recorded = !self.others(talk, contract).await?.is_empty();
             let light = if is_recorded { Light::Red } else { Light::Yellow };
@@ -89,6 +89,10 @@ impl Dossier {
         let (name, other) = others.find_map(|(name, it)| Some((name, it.value.as_money().filter(|it| it.currency != own.currency)?)))?;
         Some((Light::Red, say!("two-currencies", field = self.label(name), other = other, own = own)))
     }
+}
+
+fn is_same(contract: &str, other: &str) -> bool {
+    contract == other || Number::of(contract).compare(&Number::of(other)).is_some()
 }
 
 fn out_of_place(talk: &Conversation, document: &Document, matter: &Matter) -> (Light, Text) {

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use govexe_config::{FieldSpec, sheets};
 use govexe_core::{
     Field, Text,
+    borne::BorneBy,
     record::{ByName, Fact, Facts, Source, Value, ValueType},
 };
 use govexe_tools::rules::Preconditions;
 
-use crate::roles::reader::Sheet;
+use crate::roles::reader::{Bearing, Choice, Document, Question, Sheet};
 
 #[derive(Debug, Clone, Default)]
 pub struct Item {
@@ -21,6 +22,19 @@ pub struct Item {
     pub doubts: Vec<(Field, Text)>,
     /// A fact that was read with doubts, where it was read, and the source that settled them.
     pub settled: Vec<(Field, Source, Source)>,
+    pub borne: BTreeMap<Field, Bearing>,
+    /// The figures that only a person can settle.
+    pub questions: Vec<Question>,
+}
+
+impl Item {
+    pub(super) fn has_document(&self, document: &Document) -> bool {
+        self.sheets.iter().any(|sheet| sheet.document == Some(document.file.hash))
+    }
+
+    pub(super) fn choices(&self) -> impl Iterator<Item = &Choice> {
+        self.questions.iter().flat_map(|question| &question.choices)
+    }
 }
 
 impl ByName for Item {
@@ -35,6 +49,7 @@ struct Candidate<'a> {
     rank: usize,
     fact: Fact,
     doubt: Option<&'a Text>,
+    bearing: Option<&'a Bearing>,
 }
 
 type Identity = BTreeMap<Field, Value>;
@@ -113,9 +128,26 @@ fn item(rules: &Preconditions, members: &[&Sheet]) -> Item {
             }
             _ => item.doubts.extend(best.doubt.map(|doubt| (field.name.clone(), doubt.clone()))),
         }
+        if field.value_type == ValueType::Money {
+            item.borne.extend(bearing(agreeing()).map(|it| (field.name.clone(), it)));
+        }
         item.facts.insert(field.name.clone(), best.fact.clone());
     }
     item
+}
+
+/// All that bears out a figure that some document gives, among the sources that agree on it.
+fn bearing<'a>(agreeing: impl Iterator<Item = &'a Candidate<'a>>) -> Option<Bearing> {
+    let (read, others): (Vec<_>, Vec<_>) = agreeing.partition(|it| it.bearing.is_some());
+    let mut all = read.first()?.bearing?.clone();
+    all.by.extend(read.iter().filter_map(|it| it.bearing).flat_map(|it| &it.by));
+    all.by.extend((read.len() > 1).then_some(BorneBy::Document));
+    all.by.extend(others.iter().filter_map(|it| match it.fact.source {
+        Source::System { .. } => Some(BorneBy::System),
+        Source::Person { .. } => Some(BorneBy::Official),
+        _ => None,
+    }));
+    Some(all)
 }
 
 /// Two spellings of a name, or the dates of two different papers, are no disagreement.
@@ -146,7 +178,18 @@ fn candidate<'a>(
     };
     let mut fact = sheet.facts.get(column)?.clone();
     if let (Value::Text(text), true) = (&mut fact.value, field.identifier) {
-        *text = text.split_whitespace().collect::<String>().to_uppercase();
+        *text = identifier(text);
     }
-    Some(Candidate { rank, fact, doubt: sheet.doubts.get(column) })
+    Some(Candidate { rank, fact, doubt: sheet.doubts.get(column), bearing: sheet.borne.get(column) })
+}
+
+/// In capitals and without stray spaces. The words that name a series keep theirs: `DECREE 7/26`.
+fn identifier(text: &str) -> String {
+    let is_word = |part: &str| part.chars().all(char::is_alphabetic);
+    let mut parts = text.split_whitespace().peekable();
+    let is_named = parts.peek().is_some_and(|it| is_word(it) && it.len() > 3);
+    let mut series: Vec<_> = std::iter::from_fn(|| parts.next_if(|it| is_named && is_word(it))).collect();
+    let number: String = parts.collect();
+    series.extend(Some(number.as_str()).filter(|it| !it.is_empty()));
+    series.join(" ").to_uppercase()
 }

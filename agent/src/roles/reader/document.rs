@@ -6,25 +6,30 @@ use govexe_core::{
     Field, Text,
     record::{Fact, Light, Source},
 };
-use govexe_reading::{Finding, Inquiry, Method, confirm};
+use govexe_reading::{Finding, Inquiry, Method, Quantity, Reading, Survey, confirm};
 use govexe_tools::{
     chat::Attachment,
     model::Locate,
     reader::{Extract, Extracted, Extraction, Signed},
 };
 
-use super::{ROLE, Sheet};
+use super::{Need, ROLE, Sheet};
 use crate::{conversation::Conversation, halt::Halt};
 
 /// The label of an email that only carries other documents.
 const COVER: &str = "email";
+/// What a model is asked for where an act's amount is a change in a contract's value.
+const CHANGE: &str = "the net amount by which the act raises or lowers the contract's value or, \
+    if it states none, the contract's new total";
 
 pub struct Document {
     pub file: Attachment,
     /// What the patterns read. Its name is empty if no class was recognised.
     pub sheet: Sheet,
     /// What a model read, by the class that the document was taken for.
-    by_model: BTreeMap<String, Sheet>,
+    by_model: BTreeMap<String, BTreeMap<Field, Finding>>,
+    /// What is amiss in its figures, whichever of them is taken.
+    pub warnings: Vec<Text>,
     extracted: Box<Extracted>,
 }
 
@@ -38,7 +43,7 @@ impl Document {
         Ok(match talk.call(ROLE, Extract { document: file.hash, version }).await? {
             Extraction::Read(extracted) => {
                 let sheet = by_patterns(&file, &extracted);
-                Ok(Self { file, sheet, by_model: BTreeMap::new(), extracted })
+                Ok(Self { file, sheet, by_model: BTreeMap::new(), warnings: Vec::new(), extracted })
             }
             Extraction::Unreadable(cause) => {
                 Err(say!("unreadable-file", file = file.name, cause = cause))
@@ -54,49 +59,69 @@ impl Document {
         &self.extracted.attachments
     }
 
-    /// All that was read of it as a document of this class.
-    pub fn sheet_as(&self, class: &str) -> Sheet {
-        let mut sheet = self.by_model.get(class).cloned().unwrap_or_default();
-        sheet.facts.extend(self.sheet.facts.clone());
-        sheet.doubts.extend(self.sheet.doubts.clone());
-        Sheet { name: class.to_owned(), ..sheet }
+    pub fn reading(&self) -> &Reading {
+        &self.extracted.reading
     }
 
-    /// Asks a model, once, for the wanted fields that the patterns left.
+    pub fn survey(&self) -> &Survey {
+        &self.reading().survey
+    }
+
+    /// Whether a text has one of the vocabulary's words for a reduction.
+    pub fn finds_a_reduction_in(&self, text: &str) -> bool {
+        self.extracted.reductions.occur_in(text)
+    }
+
+    /// All that was read of it as a document of this class.
+    pub fn sheet_as(&self, class: &str) -> Sheet {
+        let document = self.file.hash;
+        let mut sheet = Sheet { name: class.to_owned(), document: Some(document), ..self.sheet.clone() };
+        for (field, finding) in self.by_model.get(class).into_iter().flatten() {
+            if sheet.facts.contains_key(field) {
+                sheet.hear_model(&self.file.name, field, finding);
+            } else {
+                let source = Source::Model { document, page: finding.claim.page };
+                sheet.enter(field.clone(), finding.clone(), source);
+            }
+        }
+        sheet
+    }
+
+    /// Asks a model, once, for the wanted fields that the patterns left, and for these figures
+    /// whether or not they were read.
     pub async fn ask_model(
         &mut self,
         talk: &Conversation,
         class: &str,
         wanted: &BTreeSet<&str>,
+        figures: &[Need],
     ) -> Result<(), Halt> {
         let Extracted { for_model, schemas, notation, .. } = &*self.extracted;
-        let is_left = |name: &str| wanted.contains(name) && !self.sheet.facts.contains_key(name);
-        let fields = schemas.get(class).into_iter().flatten();
-        let inquiry = Inquiry {
-            fields: fields.filter(|(name, _)| is_left(name.as_str())).collect(),
-            pages: for_model.as_deref().unwrap_or_default(),
-        };
-        if inquiry.fields.is_empty()
-            || inquiry.pages.is_empty()
-            || self.by_model.contains_key(class)
-        {
+        let mut fields = schemas.get(class).cloned().unwrap_or_default();
+        fields.retain(|name, field| {
+            let need = figures.iter().find(|it| it.column == *name);
+            if need.is_some_and(|it| it.quantity == Quantity::Change) {
+                CHANGE.clone_into(&mut field.meaning);
+            }
+            need.is_some() || wanted.contains(name.as_str()) && !self.sheet.facts.contains_key(name)
+        });
+        let inquiry = Inquiry { fields: fields.iter().collect(), pages: for_model.as_deref().unwrap_or_default() };
+        if inquiry.fields.is_empty() || inquiry.pages.is_empty() || self.by_model.contains_key(class) {
             return Ok(());
         }
         let answer = talk.consult(ROLE, Locate { request: inquiry.request() }).await?;
-        let mut sheet = Sheet::default();
-        for (field, outcome) in inquiry.check(&answer.unwrap_or_default(), notation) {
-            let Ok(finding) = outcome else { continue };
-            let source = Source::Model { document: self.file.hash, page: finding.claim.page };
-            enter(&mut sheet, field, finding, source);
-        }
-        self.by_model.insert(class.to_owned(), sheet);
+        let outcomes = inquiry.check(&answer.unwrap_or_default(), notation).into_iter();
+        let found = outcomes.filter_map(|(field, outcome)| Some((field, outcome.ok()?)));
+        self.by_model.insert(class.to_owned(), found.collect());
         Ok(())
     }
 
     /// Forgets a value that a model read, once a person has given another in its place.
     pub fn retract(&mut self, fact: &Fact) {
-        for sheet in self.by_model.values_mut() {
-            sheet.facts.retain(|_, read| read != fact);
+        if fact.source.document() == Some(self.file.hash) {
+            for findings in self.by_model.values_mut() {
+                findings.retain(|_, read| read.value != fact.value);
+            }
         }
     }
 
@@ -133,25 +158,28 @@ fn by_patterns(file: &Attachment, extracted: &Extracted) -> Sheet {
     else {
         return Sheet { name: if attachments.is_empty() { "" } else { COVER }.to_owned(), ..sheet };
     };
-    for (field, Finding { claim, .. }) in &reading.findings {
-        let check = |schema| confirm(claim, Method::Pattern, schema, pages, notation).ok();
-        let Some(finding) = schema.get(field).and_then(check) else { continue };
-        enter(
-            &mut sheet,
-            field.clone(),
-            finding,
-            Source::Pattern { document: file.hash, page: claim.page },
-        );
+    let confirmed = reading.findings.iter().filter_map(|(field, Finding { claim, .. })| {
+        let finding = confirm(claim, Method::Pattern, schema.get(field)?, pages, notation).ok()?;
+        Some((field.clone(), finding))
+    });
+    let survey = Survey { code: reading.survey.code.clone(), ..Survey::default() };
+    let mut confirmed = Reading { findings: confirmed.collect(), survey, ..Reading::default() };
+    confirmed.apply_code();
+    for (field, finding) in confirmed.findings {
+        let source = Source::Pattern { document: file.hash, page: finding.claim.page };
+        sheet.enter(field, finding, source);
     }
     Sheet { name: class.to_string(), ..sheet }
 }
 
-fn enter(sheet: &mut Sheet, field: Field, finding: Finding, source: Source) {
-    let Finding { value, claim, doubts, .. } = finding;
-    if !doubts.is_empty() {
-        let doubt = Text::join(doubts.into_iter().map(Text::from), "; ");
-        let cited = say!("doubt-cited", doubt = doubt, page = claim.page, quote = claim.quote);
-        sheet.doubts.insert(field.clone(), cited);
+impl Sheet {
+    pub(super) fn enter(&mut self, field: Field, finding: Finding, source: Source) {
+        let Finding { value, claim, doubts, .. } = finding;
+        if !doubts.is_empty() {
+            let doubt = Text::join(doubts.into_iter().map(Text::from), "; ");
+            let cited = say!("doubt-cited", doubt = doubt, page = claim.page, quote = claim.quote);
+            self.doubts.insert(field.clone(), cited);
+        }
+        self.facts.insert(field, Fact { value, source });
     }
-    sheet.facts.insert(field, Fact { value, source });
 }

@@ -40,9 +40,11 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
     let read = move || {
         let (pages, redactor) = (contents.pages, current.redactor()?);
         let is_personal = pages.iter().any(|page| redactor.personal(&page.text).next().is_some());
-        anyhow::Ok((patterns.extractor()?.extract(&pages), is_personal, pages))
+        let surveyor = patterns.surveyor(&current)?;
+        let reading = patterns.extractor()?.extract_with(&pages, surveyor);
+        anyhow::Ok((reading, surveyor.reductions(), is_personal, pages))
     };
-    let (reading, names_a_person, pages) = govexe_compute::run(read).await??;
+    let (reading, reductions, names_a_person, pages) = govexe_compute::run(read).await??;
     let for_model = model::may_share(call.services, Locate::NAME).then(|| excerpt(&pages));
     let pages = cited(&pages, &reading.findings.values().collect::<Vec<_>>());
 
@@ -64,6 +66,7 @@ pub async fn extract(call: &mut Call<'_>, input: Extract) -> anyhow::Result<Extr
         unread_pages: contents.unread_pages.len(),
         names_a_person,
         reading,
+        reductions,
         pages,
         for_model,
     })))

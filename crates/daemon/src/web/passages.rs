@@ -66,6 +66,11 @@ impl Readings {
     fn take(&mut self, extracted: Extracted, answers: &[String]) {
         let Extracted { reading, schemas, notation, pages, for_model, .. } = extracted;
         let excerpt = for_model.unwrap_or_default();
+        // A figure that the account bore out is in the survey alone.
+        for field in reading.survey.quantities.keys() {
+            let figures = reading.survey.figures.iter().map(|it| (field.clone(), it.finding()));
+            self.findings.extend(figures);
+        }
         self.findings.extend(reading.findings);
         for fields in schemas.values() {
             let inquiry = Inquiry { fields: fields.iter().collect(), pages: &excerpt };

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use govexe_core::{Amount, Field, Money, text::fold};
 
 use super::{
-    Digits, Figure, Period, Role, Setting, Survey, Vocabulary, clip,
+    Digits, Figure, Period, Phrases, Role, Setting, Survey, Vocabulary, clip,
     legend::Legend,
     lexicon::{AMOUNT, Lexicon, STOP, words},
     rows::Cell,
@@ -81,6 +81,10 @@ impl Surveyor {
         }
     }
 
+    pub fn reductions(&self) -> Phrases {
+        self.vocabulary.roles.get(&Role::Reduction).cloned().unwrap_or_default()
+    }
+
     /// `fields` are those of the class that the document is taken for.
     pub fn survey(&self, pages: &[Page], class: Option<&Field>, fields: &BTreeMap<Field, FieldSchema>) -> Survey {
         let mut walk = Walk::default();
@@ -107,7 +111,7 @@ impl Surveyor {
         let mentions = self.read_prose(&mut words, &mut figures);
         columns.into_iter().rev().for_each(|(at, sum)| figures.insert(at, sum));
         if figures.len() > MOST_FIGURES {
-            figures.retain(|it| it.role != Role::Unknown || it.setting != Setting::Row);
+            figures.retain(|it| ![Role::Unknown, Role::Measure].contains(&it.role) || it.setting != Setting::Row);
         }
         let is_partial = figures.len() > MOST_FIGURES;
         if is_partial {
