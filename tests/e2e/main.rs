@@ -11,6 +11,7 @@ mod demo;
 mod documents;
 mod erasure;
 mod faults;
+mod figures;
 mod flags;
 mod gate;
 mod governance;

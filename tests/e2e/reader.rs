@@ -147,7 +147,7 @@ fn a_whole_project_shares_no_personal_data_and_replays_without_the_model() {
     step(&format!("close {id}"), &act("01/10/2024"), &["executive", "comptroller"]);
 
     let received = provider.received();
-    assert_eq!(received.len(), 18, "one reading and one summary for each of nine steps");
+    assert_eq!(received.len(), 19, "a reading of each of ten documents, and nine summaries");
     assert!(received.concat().contains("[national_id]"));
     assert_holds_none(&received.concat(), &PLANTED);
 

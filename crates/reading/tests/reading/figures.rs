@@ -4,7 +4,7 @@
 //! is a tab.
 
 use govexe_core::{Money, borne::BorneBy};
-use govexe_reading::{Digits, Known, Quantity, Standing, Survey, Weighed};
+use govexe_reading::{Digits, Documents, Extractor, Known, Likeness, Quantity, Reading, Standing, Survey, Weighed, likeness};
 
 use crate::{DOCUMENTS, extraction::EXTRACTOR, pages};
 
@@ -109,4 +109,35 @@ fn a_document_names_its_work_and_its_contractor() {
     let party = party.unwrap();
     assert_eq!(works, ["Ruta 20 bacheo"]);
     assert_eq!((&*party.name, party.tax_id.as_deref()), ("Ficticia S.A.", Some("30-71234567-1")));
+}
+
+#[test]
+fn names_are_alike_by_their_words_and_their_numbers() {
+    for (name, expected) in [
+        ("ESCUELA Nº 99 - CRESPO", Likeness::Same),
+        ("Ampliac. Escuela 99", Likeness::Same),
+        ("Escuela Primaria 99, aulas nuevas", Likeness::Unclear),
+        ("Escuela N° 12 de Crespo - Ampliación", Likeness::Different),
+        ("Ruta 20 bacheo", Likeness::Different),
+    ] {
+        assert_eq!(likeness(name, "Escuela N° 99 de Crespo - Ampliación"), expected, "{name}");
+    }
+}
+
+#[test]
+fn with_no_vocabulary_a_match_still_needs_a_witness() {
+    let extractor = Extractor::new(&Documents { amounts: Default::default(), ..DOCUMENTS.clone() }).unwrap();
+    let weigh = |text: &str, quantity| {
+        let Reading { findings, survey, .. } = extractor.extract(&pages(text));
+        let matched = findings["amount"].value.as_money().unwrap();
+        let weighed = match quantity {
+            Quantity::Change => survey.weigh(quantity, &known(&["value=1000"])),
+            _ => survey.weigh_match(quantity, matched, &[], &Known::default()),
+        };
+        told(&survey, weighed)
+    };
+    assert_eq!(weigh("ORDEN DE PAGO N° 1\nImporte: $ 90", Quantity::Ordered), "ordered=90 by wording");
+    assert_eq!(weigh("ORDEN DE PAGO N° 1\nBruto: $ 100\nLíquido a pagar: $ 90", Quantity::Ordered), "asks 90 or 100");
+    let reduction = "DECRETO\nDECRETA:\nARTÍCULO 1°.- Aprobar la economía por la suma de $ 120.";
+    assert_eq!(weigh(reduction, Quantity::Change), "asks 120 or -120");
 }
