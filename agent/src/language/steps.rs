@@ -38,6 +38,11 @@ const NOT_YET: Phrases = Phrases(
      cuando firme, cuando firmen, cuando termine*, cuando venga*, cuando pueda*",
     "as soon as",
 );
+/// How a few words point at the papers that come with an order.
+const WITH_THIS: Phrases = Phrases(
+    "con este, con esta, con estos, con estas, con ... adjunt*, segun ... adjunt*",
+    "with this, with these, with the attached",
+);
 const BEFORE_WHETHER: &str = "indique informe informar saber sabes decime fijate know me check";
 /// How far from its value the name of a fact, or its unit, may stand.
 const FACT_WORDS: usize = 4;
@@ -198,7 +203,11 @@ fn goes_on(utterance: &Utterance, verb: Match, service: &Service) -> bool {
             !is_idle(word) && !near.any(|it| it.has_digit() || it.is_quoted())
         })
     };
-    let hands_over = |clause: &[Token]| HANDING_OVER.find(clause).is_some_and(|it| it.at == 0);
+    let hands_over = |clause: &[Token]| {
+        let clause = &clause[clause.iter().take_while(|it| it.is_mark()).count()..];
+        let points = clause.len() <= FACT_WORDS && WITH_THIS.find(clause).is_some_and(|it| it.at == 0);
+        points || HANDING_OVER.find(clause).is_some_and(|it| it.at == 0)
+    };
     tokens::clauses(&utterance.rest[start..]).any(|it| says_more(it) && !hands_over(it))
 }
 

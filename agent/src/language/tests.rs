@@ -101,6 +101,7 @@ fn proposals_are_understood_with_their_facts() {
             "plan ER-2026-0007 <RESOL-2026-86- -GER>",
         ),
         ("propose advance payment for ER-2026-0007", "advance_payment ER-2026-0007"),
+        ("certificá la 0007 con la planilla adjunta", "certificate 0007"),
         ("dale, cerrá la 0007", "closure 0007"),
         ("pagá el anticipo de la 0007", "advance_payment 0007"),
         (

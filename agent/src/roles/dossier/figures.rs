@@ -7,7 +7,8 @@ use govexe_core::{
     Field, Money,
     accounts::{CERTIFIED, CONTRACTED, Mark, OWED, REDETERMINED, VALUE},
     borne::BorneBy,
-    record::{ByName, Source, ValueType},
+    claims::{Likeness, Number},
+    record::{ByName, Fact, Source, Value, ValueType},
 };
 use govexe_reading::{Known, Quantity, Standing};
 use govexe_tools::audit::ReadAccounts;
@@ -28,6 +29,10 @@ impl Dossier {
     ) -> Result<(), Halt> {
         if documents.is_empty() {
             return Ok(());
+        }
+        for (document, sheet) in documents.iter_mut().zip(&mut *sources) {
+            self.respell_contract(&mut document.sheet);
+            *sheet = document.sheet_as(&sheet.name);
         }
         self.add_sources(documents);
         self.assemble(sources);
@@ -58,8 +63,19 @@ impl Dossier {
         Ok(())
     }
 
-    /// Whatever the policy lists, an act that awards gives a price, and one that names a recorded
-    /// contract is about that contract.
+    /// `7/2026` and `007/26` are the recorded contract `7/26`.
+    fn respell_contract(&self, sheet: &mut Sheet) {
+        let contracts = &self.books.accounts.contracts;
+        let Some(Fact { value: Value::Text(read), .. }) = sheet.facts.get_mut("contract") else { return };
+        let number = Number::of(read);
+        let same = contracts.keys().filter(|it| Number::of(it).compare(&number) == Some(Likeness::Same));
+        if let ([recorded], false) = (&same.collect::<Vec<_>>()[..], self.rules.posting.opens()) {
+            read.clone_from(recorded);
+        }
+    }
+
+    /// Whatever the policy lists, an act that awards gives a price and, if nothing else does, the
+    /// contract's number. One that names a recorded contract is about that contract.
     fn add_sources(&mut self, documents: &[Document]) {
         let is_one_award = self.rules.posting.is(Mark::Award) && self.items.len() == 1;
         let mut added = Vec::new();
@@ -69,7 +85,8 @@ impl Dossier {
             let contracts = &self.books.accounts.contracts;
             let is_recorded = sheet.facts.text("contract").is_some_and(|it| contracts.contains_key(it));
             let is_decisive = self.rules.step.documents.iter().any(|class| class.as_str() == sheet.name);
-            added.extend((is_recorded && is_decisive).then(|| ("contract", format!("{}.contract", sheet.name))));
+            let is_new = price.is_some() && self.items.iter().all(|it| it.text("contract").is_none());
+            added.extend((is_recorded && is_decisive || is_new).then(|| ("contract", format!("{}.contract", sheet.name))));
         }
         for (fact, source) in added {
             let listed = self.rules.step.facts.get_mut(fact).filter(|it| !it.contains(&source));

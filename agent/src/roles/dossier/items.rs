@@ -75,7 +75,7 @@ pub fn assemble(
             continue;
         }
         let agrees = |known: &Identity| {
-            key.iter().all(|(name, it)| known.get(name).is_none_or(|known| known == it))
+            key.iter().all(|(name, it)| known.get(name).is_none_or(|known| is_same(known, it)))
         };
         let mut joined = false;
         for (known, members) in groups.iter_mut().filter(|(known, _)| agrees(known)) {
@@ -112,7 +112,7 @@ fn item(rules: &Preconditions, members: &[&Sheet]) -> Item {
         candidates.sort_by_key(|candidate| candidate.rank);
         let [best, others @ ..] = &candidates[..] else { continue };
         let contradicts = |other: &&Candidate| {
-            other.fact.value != best.fact.value && comparable(field, best, other)
+            !is_same(&other.fact.value, &best.fact.value) && comparable(field, best, other)
         };
         item.disagreements.extend(
             others.iter().find(contradicts).map(|it| (field.name.clone(), it.fact.clone())),
@@ -148,6 +148,12 @@ fn bearing<'a>(agreeing: impl Iterator<Item = &'a Candidate<'a>>) -> Option<Bear
         _ => None,
     }));
     Some(all)
+}
+
+/// One paper pads a number with more zeros than another.
+fn is_same(a: &Value, b: &Value) -> bool {
+    let parts = |text: &'_ str| text.split('-').map(|it| it.trim_start_matches('0').to_owned()).collect::<Vec<_>>();
+    a == b || a.as_text().zip(b.as_text()).is_some_and(|(a, b)| parts(a) == parts(b))
 }
 
 /// Two spellings of a name, or the dates of two different papers, are no disagreement.

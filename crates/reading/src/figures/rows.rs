@@ -101,7 +101,8 @@ impl Surveyor {
         let is_numbered = words.last().is_some_and(|word| self.vocabulary.numbering.has(word));
         let is_headed = |it: &Heading| it.role != Role::Unknown || it.period.is_some();
         let under_headings = run.iter().filter(|(_, it)| it.as_ref().is_some_and(is_headed)).count();
-        let is_summary = label.leads && label.role != Role::Measure && !(has_index && is_work(label.role));
+        let may_be_an_item = under_headings > 1 && if has_index { !is_of_a_summary(label.role) } else { is_of_an_item(label.role) };
+        let is_summary = label.leads && label.role != Role::Measure && !may_be_an_item;
         let is_item = !is_summary && label.period.filter(|_| !has_index).is_none()
             && (under_headings > 1 || under_headings == 1 && (has_index || words.is_empty()));
         let is_only = run.len() == 1;
@@ -125,7 +126,7 @@ impl Surveyor {
             if is_item {
                 label = Label { role, period, also: BTreeSet::new(), is_sum: false, leads: false };
             } else if is_several {
-                let is_vague = !label.role.is_specific() || is_work(label.role);
+                let is_vague = !label.role.is_specific() || matches!(label.role, Role::Subtotal | Role::Gross) || is_of_an_item(label.role);
                 match role {
                     Role::Measure => {}
                     _ if role.is_specific() && (is_vague || has_periods && period.is_none()) => label.role = role,
@@ -190,7 +191,7 @@ impl Surveyor {
         let length = words.iter().filter(|word| word.starts_with(char::is_alphabetic)).count();
         length <= MOST_LABEL_WORDS
             && !runs_on
-            && !text.trim_end().ends_with('(')
+            && text.matches('(').count() <= text.matches(')').count()
             && !text.trim_start().starts_with(char::is_lowercase)
     }
 }
@@ -204,6 +205,12 @@ fn is_index(line: &str, spot: &Spot) -> bool {
 }
 
 /// The words for these may also open the description of an item.
-const fn is_work(role: Role) -> bool {
-    matches!(role, Role::Increase | Role::Reduction | Role::Change | Role::Subtotal | Role::Other | Role::Gross)
+const fn is_of_an_item(role: Role) -> bool {
+    matches!(role, Role::Increase | Role::Reduction | Role::Change | Role::Other)
+}
+
+/// A row with one of these sums a table up, even if it is numbered.
+const fn is_of_a_summary(role: Role) -> bool {
+    use Role::*;
+    matches!(role, Total | Gross | Net | Retention | Recovery | Advance | Fine)
 }

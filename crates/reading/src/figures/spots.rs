@@ -30,7 +30,7 @@ pub fn spots(line: &str, above: &str, notation: &Notation) -> Vec<Spot> {
     while let Some(start) = line[from..].find(|c: char| c.is_ascii_digit()).map(|at| from + at) {
         let floor = spots.last().map_or(0, |last| last.range.end).min(start);
         let (mut begins, mut currency, is_negative) = signs_before(line, floor..start, notation);
-        if line[..start].trim().is_empty() {
+        if line[..start].trim().is_empty() && !line.trim().contains("  ") && !line.contains('\t') {
             currency = sign_at_end(above.trim_end(), notation).map(|(_, currency)| currency);
         }
         let opens_a_cell = line[..begins].trim().is_empty() || is_gap_before(&line[..begins]);

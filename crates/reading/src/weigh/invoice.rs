@@ -22,7 +22,7 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     let adding_up: Vec<_> = pool.iter().filter(|it| adds_up(survey, it)).collect();
     let largest = pool.iter().max_by_key(|it| it.size());
     let found = match (pool.as_slice(), adding_up.as_slice()) {
-        (_, [.., sum]) if largest == Some(sum) => Some((**sum, BorneBy::Arithmetic)),
+        (_, [.., sum]) if largest == Some(sum) || pool.last() == Some(sum) && adding_up.len() == 1 => Some((**sum, BorneBy::Arithmetic)),
         ([only], _) => Some((*only, known.witness(only.money).unwrap_or(BorneBy::Wording))),
         // The line that spells an amount out is the total's.
         _ => spelt.map(|it| (*it, BorneBy::Wording)).or_else(|| {
@@ -76,10 +76,10 @@ fn by_code(survey: &Survey, totals: &[&Figure]) -> Option<Weighed> {
 fn adds_up(survey: &Survey, total: &Figure) -> bool {
     let taxes = distinct(survey.those(|it| it.is(&[Role::Tax, Role::Withholding])));
     let all: Amount = taxes.iter().map(|it| it.size()).sum();
-    let added = || taxes.iter().map(|it| it.size()).chain([all]);
+    let added = || taxes.iter().map(|it| it.size()).chain([all, Amount::ZERO]);
     let bases = survey.those(|it| it.is(&[Role::Subtotal, Role::Total, Role::Net, Role::Gross]) && !std::ptr::eq(*&it, total));
     bases.iter().any(|base| {
-        let fits = |tax: Amount| (tax != Amount::ZERO || base.role == Role::Subtotal && tax == all) && is_near(base.size() + tax, total.size(), slack(survey, 2));
+        let fits = |tax: Amount| (tax != Amount::ZERO || base.role == Role::Subtotal) && is_near(base.size() + tax, total.size(), slack(survey, 2));
         added().any(fits)
     })
 }

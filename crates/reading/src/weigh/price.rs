@@ -11,7 +11,8 @@ const VAGUE: [Role; 2] = [Role::Total, Role::Unknown];
 pub fn decided(survey: &Survey, known: &Known) -> Weighed {
     let decides = |roles: &[Role]| survey.figures.iter().any(|it| it.operative && it.is(roles));
     let changes = [Role::Increase, Role::Reduction, Role::Change, Role::NewTotal];
-    if decides(&[Role::Award]) {
+    let is_final = |it: &Figure| it.operative && it.role == Role::NewTotal && it.also.contains(&Role::Award);
+    if decides(&[Role::Award]) || survey.figures.iter().any(is_final) {
         price(survey, known)
     } else if decides(&changes) {
         super::change::weigh(survey, known)
@@ -46,6 +47,14 @@ pub fn price(survey: &Survey, known: &Known) -> Weighed {
     let mut named = survey.decisive(is_named);
     if named.iter().any(|it| it.role == Role::Award) {
         named.retain(|it| it.role == Role::Award || it.also.contains(&Role::Award));
+    }
+    if named.iter().any(|it| !it.also.contains(&Role::Bond)) {
+        named.retain(|it| !it.also.contains(&Role::Bond));
+    }
+    // An awarding article may go on with a list, of which words name only the first amount.
+    if let [only] = named[..] && (only.role == Role::Award || only.also.contains(&Role::Award)) {
+        let later = survey.figures.iter().skip_while(|it| !std::ptr::eq(*it, only)).skip(1);
+        named = distinct(named.into_iter().chain(later.take_while(|it| it.role == Role::Unknown)).collect());
     }
     let vague = survey.decisive(|it| it.is(&VAGUE) || it.role == Role::Offer);
     // An amount that the act decides under vague words may be the award, whatever its reasons say.
