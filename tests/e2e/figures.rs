@@ -34,7 +34,11 @@ fn running(site: &Site, title: &str, number: &str, millions: i64) -> String {
         "import \"{title}\" to payment, certificate 1, certified 10000000, paid 0, retained 0, \
          advance outstanding 0"
     );
-    site.step(&text, &[act("05/03/2026"), contract(number, "02/03/2026", millions * MILLION)], IMPORT)
+    site.step(
+        &text,
+        &[act("05/03/2026"), contract(number, "02/03/2026", millions * MILLION)],
+        IMPORT,
+    )
 }
 
 #[track_caller]
@@ -81,12 +85,22 @@ fn a_school_goes_from_award_to_closure_on_its_offices_paper() {
     );
     let interest = ["factura-interest.pdf", "op-interest.pdf"];
     refused("finance", "pagá los intereses de la P", &interest, "is about interest");
-    refused("finance", "pagá la P", &["op-assigned.pdf"], "a payment to an assignee (p. 1: \"Beneficiario: BANCO FICTICIO");
+    refused(
+        "finance",
+        "pagá la P",
+        &["op-assigned.pdf"],
+        "a payment to an assignee (p. 1: \"Beneficiario: BANCO FICTICIO",
+    );
     for (name, what) in [("credit-note", "a credit note"), ("pro-forma", "a pro forma")] {
         let papers = [fixture(&format!("reports/{name}.txt")), fixture("paperwork/op-second.pdf")];
         site.say_with("finance", &format!("pay {id}"), &papers).without_draft(what);
     }
-    step("cargá la economía de la P", &["economia.pdf"], &["works", "executive"], &["ARS -12,000,000.00"]);
+    step(
+        "cargá la economía de la P",
+        &["economia.pdf"],
+        &["works", "executive"],
+        &["ARS -12,000,000.00"],
+    );
 
     refused("works", "certificá la P", &["cert-other-work.xlsx"], "does not look like this work");
     site.say("works", "cancel");
@@ -103,7 +117,11 @@ fn a_school_goes_from_award_to_closure_on_its_offices_paper() {
         site.say_with(signers[0], &text.replace('P', &id), &[paper]).without_draft("because");
         site.enter(&site.say(signers[0], "because the rest was left out").drafted(), signers);
     };
-    with_a_reason("hacé la provisoria de la P", fixture("paperwork/acta-contract-date.pdf"), &["works"]);
+    with_a_reason(
+        "hacé la provisoria de la P",
+        fixture("paperwork/acta-contract-date.pdf"),
+        &["works"],
+    );
     let last = crate::papers::reception("DEFINITIVA", "7/26", "20/12/2026");
     with_a_reason("hacé la definitiva de la P", last.into(), &["works"]);
     with_a_reason("cerrá la P", act("21/12/2026").into(), &["executive", "comptroller"]);
@@ -124,14 +142,18 @@ fn a_change_is_worked_out_or_asked_about_once() {
     let said = site.say_with("works", &redetermine, &total);
     withdraws(&site, "works", &said, "worked out as ARS 930,000,000.00 − ARS 900,000,000.00");
 
-    for (typed, right) in [("1.5 million", "1,500,000"), ("1,5 M", "1,500,000"), ("2 millones y medio", "2,500,000")] {
-        let said = site.say_with("works", &format!("{redetermine}, amount {typed}"), &[act("05/04/2026")]);
+    for (typed, right) in
+        [("1.5 million", "1,500,000"), ("1,5 M", "1,500,000"), ("2 millones y medio", "2,500,000")]
+    {
+        let said =
+            site.say_with("works", &format!("{redetermine}, amount {typed}"), &[act("05/04/2026")]);
         withdraws(&site, "works", &said, &format!("Amount ARS {right}.00"));
     }
     let dollars = format!("{redetermine}, amount 5000 dollars");
     site.say_with("works", &dollars, &[act("05/04/2026")]).without_draft("USD");
     let unsigned = format!("cargá la economía de la {id}, monto 12000000");
-    site.say_with("works", &unsigned, &[act("05/04/2026")]).without_draft("You speak of a reduction");
+    site.say_with("works", &unsigned, &[act("05/04/2026")])
+        .without_draft("You speak of a reduction");
     withdraws(&site, "works", &site.say("works", "1"), "Amount ARS -12,000,000.00");
 
     let vague = saying("Apruébase lo actuado por la suma de $ 950.000.000,00.");
@@ -182,5 +204,8 @@ fn papers_that_other_software_misread_are_read_rightly() {
         assert_eq!(inspect(name)["fields"]["act_number"]["value"], "DTO-2026-9001-E-GER-GOB");
     }
     let invoices = json(&govexe(&["eval", "--json"]).arg(&reports).output().unwrap());
-    assert_eq!(invoices["total"], json!({ "right": 8, "wrong": 0, "missed": 0, "rightly_absent": 0 }));
+    assert_eq!(
+        invoices["total"],
+        json!({ "right": 8, "wrong": 0, "missed": 0, "rightly_absent": 0 })
+    );
 }

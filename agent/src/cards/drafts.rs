@@ -86,7 +86,8 @@ fn facts(talk: &Conversation, dossier: &Dossier) -> Vec<Block> {
         }
         blocks.extend(dossier.rules.fields.iter().filter_map(|field| {
             let Fact { value, source: from } = item.facts.get(&field.name)?;
-            let borne = borne.iter().find(|it| it.item as usize + 1 == number && it.field == field.name);
+            let borne =
+                borne.iter().find(|it| it.item as usize + 1 == number && it.field == field.name);
             let note = [source(talk, dossier, from)].into_iter().chain(borne.map(Text::from));
             Some(noted(field.label.clone(), Text::from(value), Text::join(note, "; ")))
         }));

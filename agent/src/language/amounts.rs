@@ -75,7 +75,9 @@ impl Typed<'_> {
         let is_vague = self.currency.is_none_or(|it| it == self.notation.currency);
         if let Some(named) = named.filter(|it| is_vague || self.currency == Some(**it)) {
             self.currency = Some(*named);
-            let is_idle = |token: &&Token| token.plain.len() > 3 && self.notation.joining_words.contains(&token.plain);
+            let is_idle = |token: &&Token| {
+                token.plain.len() > 3 && self.notation.joining_words.contains(&token.plain)
+            };
             let adjectives = self.rest[idle + 1..].iter().take_while(is_idle).count();
             self.rest = &self.rest[idle + 1 + adjectives..];
         }
@@ -84,24 +86,31 @@ impl Typed<'_> {
     /// A number and the scales that follow it, if they come to less than `below`.
     fn group(&mut self, below: u64) -> Result<Option<(Amount, u64)>, Text> {
         let Some(first) = self.rest.first() else { return Ok(None) };
-        let is_spelt = |it: &&Token| self.notation.numbers.contains_key(&it.plain) || it.is_among(AND);
-        let mut spelt: Vec<_> = self.rest.iter().take_while(is_spelt).map(|it| it.plain.as_str()).collect();
+        let is_spelt =
+            |it: &&Token| self.notation.numbers.contains_key(&it.plain) || it.is_among(AND);
+        let mut spelt: Vec<_> =
+            self.rest.iter().take_while(is_spelt).map(|it| it.plain.as_str()).collect();
         spelt.pop_if(|word| AND.split(' ').any(|and| and == *word));
         let is_half = first.is_among(HALF);
-        let length = if first.has_digit() || is_half { 1 + self.spaced_groups() } else { spelt.len() };
+        let length =
+            if first.has_digit() || is_half { 1 + self.spaced_groups() } else { spelt.len() };
         let after = &self.rest[length..];
-        let after = &after[usize::from(is_half && after.first().is_some_and(|it| it.is_among("a")))..];
+        let after =
+            &after[usize::from(is_half && after.first().is_some_and(|it| it.is_among("a")))..];
         let scales: Vec<_> = after.iter().map_while(|it| self.scale(&it.plain)).collect();
         let figure = first.plain.trim_end_matches(char::is_alphabetic);
         let suffix = self.scale(&first.plain[figure.len()..]).filter(|_| first.has_digit());
         let scale = scales.iter().chain(&suffix).fold(1_u64, |all, it| all.saturating_mul(*it));
         let written = match first.has_digit() {
             true if suffix.is_some() => figure.to_owned(),
-            true => self.rest[..length].iter().map(|it| it.raw.as_str()).collect::<Vec<_>>().join(" "),
+            true => {
+                self.rest[..length].iter().map(|it| it.raw.as_str()).collect::<Vec<_>>().join(" ")
+            }
             false if is_half && scale > 1 => "0.5".to_owned(),
             false if length == 0 && scale == 1_000 => "1".to_owned(),
             // "Un" is also an article.
-            false => match self.notation.number_in_words(&spelt).filter(|it| *it != 1 || scale > 1) {
+            false => match self.notation.number_in_words(&spelt).filter(|it| *it != 1 || scale > 1)
+            {
                 Some(number) => number.to_string(),
                 None => return Ok(None),
             },
@@ -121,7 +130,9 @@ impl Typed<'_> {
     /// How many more words a figure such as `1 250 000` takes.
     fn spaced_groups(&self) -> usize {
         let digits = |it: &Token| it.plain.bytes().take_while(u8::is_ascii_digit).count();
-        let goes_on = |pair: &&[Token]| !pair[0].plain.contains(['.', ',']) && pair[0].has_digit() && digits(&pair[1]) == 3;
+        let goes_on = |pair: &&[Token]| {
+            !pair[0].plain.contains(['.', ',']) && pair[0].has_digit() && digits(&pair[1]) == 3
+        };
         self.rest.windows(2).take_while(goes_on).count()
     }
 
@@ -129,7 +140,9 @@ impl Typed<'_> {
         let [with, figure, rest @ ..] = self.rest else { return Amount::ZERO };
         let digits = figure.plain.strip_suffix("/100").unwrap_or(&figure.plain);
         let is_cents = with.is_among(WITH_CENTS) && digits.len() == 2;
-        let Some(cents) = digits.parse::<u8>().ok().filter(|_| is_cents) else { return Amount::ZERO };
+        let Some(cents) = digits.parse::<u8>().ok().filter(|_| is_cents) else {
+            return Amount::ZERO;
+        };
         self.rest = rest;
         self.take(CENTS);
         Amount::from_cents(cents.into())

@@ -147,23 +147,32 @@ impl<'a> Scanner<'a> {
     }
 
     fn money(&self, phrase: &[Token]) -> Result<Option<(Value, usize)>, Text> {
-        let Some((money, length)) = amounts::amount(phrase, self.notation)? else { return Ok(None) };
+        let Some((money, length)) = amounts::amount(phrase, self.notation)? else {
+            return Ok(None);
+        };
         let opens_a_fact = |tokens: &[Token]| {
-            let tokens = &tokens[tokens.iter().take_while(|it| it.is_among(AFTER_AN_AMOUNT)).count()..];
+            let tokens =
+                &tokens[tokens.iter().take_while(|it| it.is_among(AFTER_AN_AMOUNT)).count()..];
             self.field_at(tokens).is_some() || tokens.first().is_none_or(|it| it.is_among(DOCUMENT))
         };
         let goes_on = match &phrase[length..] {
             [] => false,
             [next, rest @ ..] if next.is_among(JOINING) => !opens_a_fact(rest),
-            [next, rest @ ..] if next.is_among(AFTER_AN_AMOUNT) => rest.first().is_some_and(|it| it.is_among(QUALIFYING)),
+            [next, rest @ ..] if next.is_among(AFTER_AN_AMOUNT) => {
+                rest.first().is_some_and(|it| it.is_among(QUALIFYING))
+            }
             rest => !opens_a_fact(rest),
         };
         // Past a comma too, a currency with no figure of its own is this amount's.
         let later = self.rest[length..].iter().take_while(|it| !it.has_digit()).count() + length;
-        let unclaimed = self.rest[length..later].iter().enumerate().filter(|(at, _)| length + at + 1 < later || later == self.rest.len());
+        let unclaimed = self.rest[length..later]
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| length + at + 1 < later || later == self.rest.len());
         let mut named = unclaimed.filter_map(|(_, it)| self.notation.currency_signs.get(&it.plain));
         if goes_on || named.any(|currency| *currency != money.currency) {
-            let words: Vec<_> = self.rest.iter().take(length + 2).map(|it| it.raw.as_str()).collect();
+            let words: Vec<_> =
+                self.rest.iter().take(length + 2).map(|it| it.raw.as_str()).collect();
             return Err(say!("amount-not-whole", words = words.join(" ")));
         }
         Ok(Some((Value::Money(money), length)))

@@ -205,7 +205,8 @@ fn goes_on(utterance: &Utterance, verb: Match, service: &Service) -> bool {
     };
     let hands_over = |clause: &[Token]| {
         let clause = &clause[clause.iter().take_while(|it| it.is_mark()).count()..];
-        let points = clause.len() <= FACT_WORDS && WITH_THIS.find(clause).is_some_and(|it| it.at == 0);
+        let points =
+            clause.len() <= FACT_WORDS && WITH_THIS.find(clause).is_some_and(|it| it.at == 0);
         points || HANDING_OVER.find(clause).is_some_and(|it| it.at == 0)
     };
     tokens::clauses(&utterance.rest[start..]).any(|it| says_more(it) && !hands_over(it))

@@ -106,7 +106,8 @@ impl Utterance {
     /// The place, from 0, of the option that it names by its number alone: "2", "la opción 2".
     pub fn option(&self) -> Option<usize> {
         let idle = "el la es va opcion numero the is it's option number";
-        let [only] = self.rest.iter().filter(|it| !it.is_among(idle)).collect::<Vec<_>>()[..] else {
+        let [only] = self.rest.iter().filter(|it| !it.is_among(idle)).collect::<Vec<_>>()[..]
+        else {
             return None;
         };
         only.plain.parse::<usize>().ok()?.checked_sub(1)

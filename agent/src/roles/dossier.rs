@@ -150,8 +150,15 @@ impl Dossier {
                 let sources = self.rules.step.facts.get(&field.name);
                 !item.facts.contains_key(&field.name) && sources.is_some_and(|it| !will_be_read(it))
             });
-            let facts: Vec<_> = facts.filter(|field| item.choices().all(|it| it.fact != field.name)).collect();
-            lines.extend(self.strays.iter().filter(|it| !documents.is_empty() && !lines.contains(it)).cloned().collect::<Vec<_>>());
+            let facts: Vec<_> =
+                facts.filter(|field| item.choices().all(|it| it.fact != field.name)).collect();
+            lines.extend(
+                self.strays
+                    .iter()
+                    .filter(|it| !documents.is_empty() && !lines.contains(it))
+                    .cloned()
+                    .collect::<Vec<_>>(),
+            );
             lines.extend(cards::lacking(item, self.items.len() > 1, documents, &facts));
         }
         if let (Lookup::Down { system, detail }, false) = (&self.tender, lines.is_empty()) {

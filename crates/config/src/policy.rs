@@ -121,7 +121,9 @@ impl Builtin {
         Text::of(match self {
             Self::SourcesAgree => ("Las fuentes coinciden", "The sources agree"),
             Self::ReadingSure => ("La lectura es segura", "The reading is sure"),
-            Self::DocumentsFit => ("Los documentos corresponden a este paso", "The documents fit this step"),
+            Self::DocumentsFit => {
+                ("Los documentos corresponden a este paso", "The documents fit this step")
+            }
             Self::SignatureValid => {
                 ("La firma digital es válida", "The digital signature is valid")
             }

@@ -59,6 +59,9 @@ impl From<&Borne> for Text {
         let said = |words, what| Self::join([Self::of(words), what], " ");
         let working = working.clone().map(|sum| said(("calculado como", "worked out as"), sum));
         let witnesses = Self::join(by.iter().copied().map(Self::from), ", ");
-        Self::join(working.into_iter().chain([said(("respaldado por", "borne out by"), witnesses)]), "; ")
+        Self::join(
+            working.into_iter().chain([said(("respaldado por", "borne out by"), witnesses)]),
+            "; ",
+        )
     }
 }

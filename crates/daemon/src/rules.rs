@@ -168,7 +168,8 @@ impl Published {
         });
         let own = &self.configuration.documents;
         let is_alike = |other: &Documents| {
-            (&other.ocr_language, other.notation.currency) == (&own.ocr_language, own.notation.currency)
+            (&other.ocr_language, other.notation.currency)
+                == (&own.ocr_language, own.notation.currency)
         };
         let has_roles = |it: &&Self| {
             !it.configuration.documents.amounts.is_empty() && is_alike(&it.configuration.documents)

@@ -5,7 +5,8 @@ use govexe_core::{Amount, Date, Money, Text, adapter::Contract};
 const SIMULATED: &str =
     "DOCUMENTO SIMULADO, sin valor legal · SIMULATED DOCUMENT, of no legal value";
 /// Each with its share of the work, or of a payment, in hundredths of a percent.
-const ITEMS: [(&str, i32); 3] = [("Movimiento de suelos", 2_000), ("Estructura", 5_000), ("Terminaciones", 3_000)];
+const ITEMS: [(&str, i32); 3] =
+    [("Movimiento de suelos", 2_000), ("Estructura", 5_000), ("Terminaciones", 3_000)];
 const WITHHOLDINGS: [(&str, i32); 2] = [("Ganancias RG 830", 200), ("Ingresos Brutos", 250)];
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -50,14 +51,23 @@ pub fn act(name: &str, number: usize, date: Date, article: &str) -> Paper {
 }
 
 /// The decree that awards a tender's contracts, and each of them, in prose.
-pub fn award(number: usize, date: Date, budget: Option<Money>, contracts: &[Contract]) -> Vec<Paper> {
+pub fn award(
+    number: usize,
+    date: Date,
+    budget: Option<Money>,
+    contracts: &[Contract],
+) -> Vec<Paper> {
     let terms = contracts.iter().filter_map(|it| {
-        let tax_id = it.supplier_tax_id.as_ref().map(|id| format!(", CUIT N° {id}")).unwrap_or_default();
+        let tax_id =
+            it.supplier_tax_id.as_ref().map(|id| format!(", CUIT N° {id}")).unwrap_or_default();
         Some((it, format!("la empresa {}{tax_id}", it.supplier.as_ref()?), it.value?))
     });
     let terms: Vec<_> = terms.collect();
     let articles = (2..).zip(&terms).map(|(article, (_, firm, value))| {
-        format!("ARTÍCULO {article}°.- Adjudícase la obra a {firm}, por la suma de {}.\n", sum(*value))
+        format!(
+            "ARTÍCULO {article}°.- Adjudícase la obra a {firm}, por la suma de {}.\n",
+            sum(*value)
+        )
     });
     let decree = format!(
         "DECRETO\nNúmero: DTO-{}-{number}-E-GER-SIMULADA\nParaná, {}\nVISTO lo actuado, y\nCONSIDERANDO:\n{}\n\
@@ -129,13 +139,15 @@ impl Instalment<'_> {
         let Self { contract, number, gross, .. } = self;
         let value = contract.value.unwrap_or(*gross);
         let row = |label: &str, [whole, before, now]: [Amount; 3]| {
-            let cells = [whole, before, now, before + now].map(|amount| sum(Money { amount, ..value }));
+            let cells =
+                [whole, before, now, before + now].map(|amount| sum(Money { amount, ..value }));
             format!("{label}\t{}\n", cells.join("\t"))
         };
         let totals = [value.amount, self.before, gross.amount];
         let shares = totals.map(shares);
-        let items = (0..ITEMS.len())
-            .map(|at| row(&format!("{}\t{}", at + 1, ITEMS[at].0), shares.each_ref().map(|it| it[at])));
+        let items = (0..ITEMS.len()).map(|at| {
+            row(&format!("{}\t{}", at + 1, ITEMS[at].0), shares.each_ref().map(|it| it[at]))
+        });
         let body = format!(
             "CERTIFICADO DE OBRA N° {number}\nContrato N°:\t{}\nFecha:\t{}\n\
              Ítem\tDesignación\tMonto contrato\tAnterior\tPresente\tAcumulado\n{}{}\
@@ -152,7 +164,9 @@ impl Instalment<'_> {
 
     pub fn invoice_and_order(&self) -> [Paper; 2] {
         let Self { contract, number, series, .. } = self;
-        let cites = format!("Concepto: Certificado de obra N° {number} - Factura B {series:05}-{number:08}\n");
+        let cites = format!(
+            "Concepto: Certificado de obra N° {number} - Factura B {series:05}-{number:08}\n"
+        );
         [
             paper("factura", &self.voucher("FACTURA")),
             order(&self.order_number(), contract, self.paid_on, self.net(), &cites),
@@ -167,10 +181,12 @@ impl Instalment<'_> {
     /// In the tax authority's layout.
     fn voucher(&self, title: &str) -> String {
         let Self { contract, number, series, .. } = self;
-        let (currency, figure) = (self.gross.currency, self.net().amount.to_string().replace('.', ","));
+        let (currency, figure) =
+            (self.gross.currency, self.net().amount.to_string().replace('.', ","));
         let issuer = contract.supplier.as_deref().unwrap_or_default();
         let tax_id = contract.supplier_tax_id.as_ref();
-        let tax_id = tax_id.map(|id| format!("{:52}CUIT: {id}\n{:52}Ingresos Brutos: {id}\n", "", ""));
+        let tax_id =
+            tax_id.map(|id| format!("{:52}CUIT: {id}\n{:52}Ingresos Brutos: {id}\n", "", ""));
         format!(
             "{:40}ORIGINAL\n{issuer:42}  B       {title}\n\
              {:52}Punto de Venta: {series:05}    Comp. Nro: {number:08}\n\

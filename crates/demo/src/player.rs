@@ -131,7 +131,10 @@ impl Voice<'_> {
         let words = Text::new(|language| scene.words.get(language).replace("{id}", id));
         if !scene.misleading.is_empty() {
             let cards = self.say(&words, &scene.misleading).await?;
-            ensure!(cards.iter().all(|card| card.draft.is_none()), "the agent drafted from misleading papers");
+            ensure!(
+                cards.iter().all(|card| card.draft.is_none()),
+                "the agent drafted from misleading papers"
+            );
         }
         let mut cards = self.say(&words, &scene.papers).await?;
         if cards.iter().all(|card| card.draft.is_none()) && asks_for_a_reason(&cards) {
@@ -149,7 +152,8 @@ impl Voice<'_> {
         let Player { client, services, shown_in, .. } = self.player;
         let mut attachments = Vec::new();
         for Paper { name, text } in papers.iter().cloned() {
-            let file = if name.ends_with(".xlsx") { workbook::of(&text)? } else { text.into_bytes() };
+            let file =
+                if name.ends_with(".xlsx") { workbook::of(&text)? } else { text.into_bytes() };
             attachments.push(Attachment { name, hash: client.upload(file).await? });
         }
         self.player.show(|language| {

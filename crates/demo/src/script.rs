@@ -62,7 +62,11 @@ pub fn of(tender: &Tender, depth: Depth, today: Date) -> Script {
             ("pasá la {id} de licitación a pago", "propose procurement → payment for project {id}");
         if let Depth::Whole { .. } = depth {
             let (number, date) = (101 + script.scenes.len(), awarded.min(today));
-            script.say("procurement", words, papers::award(number, date, tender.budget, &tender.contracts));
+            script.say(
+                "procurement",
+                words,
+                papers::award(number, date, tender.budget, &tender.contracts),
+            );
         } else {
             let article = "Apruébase lo actuado en el procedimiento.";
             script.act("procurement", words, "adjudicacion", awarded, article);

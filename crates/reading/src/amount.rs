@@ -56,7 +56,15 @@ impl Notation {
 
     /// A figure as a sheet may show it, with more decimals than money has, rounded half up.
     pub(crate) fn rounded(&self, text: &str, scale: u64) -> Option<Amount> {
-        let Figure { digits, decimals } = self.figure(text)?;
+        // Typists also part the cents with the mark of the thousands: `1.960.000.00`.
+        let mistyped = || {
+            let (whole, cents) =
+                text.rsplit_once(['.', ',']).filter(|(_, cents)| cents.len() == 2)?;
+            let whole = self.figure(whole).filter(|it| it.decimals == 0)?;
+            Some(Figure { digits: whole.digits * 100 + cents.parse::<i128>().ok()?, decimals: 2 })
+        };
+        let Figure { digits, decimals } =
+            self.figure(text).or_else(|| mistyped().filter(|_| text.len() > "31.12.26".len()))?;
         let could_be_thousands = decimals == 3 && scale == 1 && text.len() <= "999,999".len();
         let (cents, unit) = (digits.checked_mul(i128::from(scale) * 100)?, 10_i128.pow(decimals));
         amount_of((cents + unit / 2) / unit).filter(|_| !could_be_thousands)
@@ -126,7 +134,6 @@ pub(crate) fn around_figure(text: &str) -> Option<(&str, &str, &str)> {
     Some((&text[..start], &text[start..end], &text[end..]))
 }
 
-/// Goes through the text form, which is where [`Amount`] enforces its limit.
 pub(crate) fn amount_of(cents: i128) -> Option<Amount> {
-    Amount::from_cents(cents.try_into().ok()?).to_string().parse().ok()
+    Some(Amount::from_cents(cents.try_into().ok()?)).filter(|it| it.is_within_limit())
 }

@@ -158,7 +158,12 @@ impl<'a> Place<'a> {
 }
 
 /// The same amount in words, beside a figure whose page has these texts before and after its digits.
-pub(crate) fn words_beside(before: &str, after: &str, figures: Money, notation: &Notation) -> Option<Money> {
+pub(crate) fn words_beside(
+    before: &str,
+    after: &str,
+    figures: Money,
+    notation: &Notation,
+) -> Option<Money> {
     let written = if figures.amount < Amount::ZERO { "-0" } else { "0" };
     Place { before: before.trim_end_matches('-'), written, after }.words(figures, notation)
 }

@@ -84,8 +84,9 @@ pub struct Reading {
 
 impl Confidence {
     pub(crate) fn given(doubts: &[Doubt]) -> Self {
-        let contradicts =
-            |doubt| matches!(doubt, &Doubt::WordsDiffer { .. } | Doubt::BadCheckDigit | Doubt::CodeDiffers);
+        let contradicts = |doubt| {
+            matches!(doubt, &Doubt::WordsDiffer { .. } | Doubt::BadCheckDigit | Doubt::CodeDiffers)
+        };
         match doubts {
             [] => Self::High,
             _ if doubts.iter().any(contradicts) => Self::Low,

@@ -24,11 +24,14 @@ mod weigh;
 mod words;
 
 pub use confirm::{Rejection, cited, confirm};
-pub use figures::{Coded, Digits, Figure, Matter, Party, Period, Phrases, Quantity, Role, Setting, Survey, Surveyor, Vocabulary};
+pub use figures::{
+    Coded, Digits, Figure, Matter, Party, Period, Phrases, Quantity, Role, Setting, Survey,
+    Surveyor, Vocabulary,
+};
 pub use finding::{Claim, Confidence, Doubt, Finding, Method, Page, Reading};
 pub use inquiry::{Inquiry, excerpt};
-pub use notation::{DecimalMark, Notation, Unreadable};
 pub use names::{Likeness, likeness};
+pub use notation::{DecimalMark, Notation, Unreadable};
 #[cfg(feature = "patterns")]
 pub use patterns::{BadPattern, Extractor, Redactor};
 pub use schema::{Class, Documents, FieldSchema, Form, Pattern};

@@ -17,14 +17,25 @@ pub enum Likeness {
 pub fn likeness(a: &str, b: &str) -> Likeness {
     let [(words, numbers), (other_words, other_numbers)] = [a, b].map(parts);
     // Offices shorten words: "Constr." is "Construction".
-    let is_among = |word: &String, words: &[String]| words.iter().any(|it| it.starts_with(word.as_str()) || word.starts_with(it.as_str()));
-    let (fewer, more) = if words.len() <= other_words.len() { (&words, &other_words) } else { (&other_words, &words) };
+    let is_among = |word: &String, words: &[String]| {
+        words.iter().any(|it| it.starts_with(word.as_str()) || word.starts_with(it.as_str()))
+    };
+    let (fewer, more) = if words.len() <= other_words.len() {
+        (&words, &other_words)
+    } else {
+        (&other_words, &words)
+    };
     let shared = fewer.iter().filter(|word| is_among(word, more)).count();
     let has_all = |a: &[u64], b: &[u64]| a.iter().all(|number| b.contains(number));
     let numbers_agree = has_all(&numbers, &other_numbers) || has_all(&other_numbers, &numbers);
     let shares_a_number = numbers.iter().any(|number| other_numbers.contains(number));
     match shared {
-        _ if shared == fewer.len() && numbers_agree && (shared > 1 || shared == 1 && shares_a_number) => Likeness::Same,
+        _ if shared == fewer.len()
+            && numbers_agree
+            && (shared > 1 || shared == 1 && shares_a_number) =>
+        {
+            Likeness::Same
+        }
         _ if fewer.len() < 2 && shared == 0 => Likeness::Unclear,
         _ if !numbers_agree && !shares_a_number => Likeness::Different,
         _ if 2 * shared > fewer.len() || shared > 0 && shares_a_number => Likeness::Unclear,
@@ -35,6 +46,7 @@ pub fn likeness(a: &str, b: &str) -> Likeness {
 fn parts(name: &str) -> (Vec<String>, Vec<u64>) {
     let name = fold(name);
     let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() >= SHORTEST_WORD);
-    let numbers = name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    let numbers =
+        name.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
     (words.map(str::to_owned).collect(), numbers.collect())
 }

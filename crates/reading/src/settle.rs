@@ -2,7 +2,9 @@
 
 use govexe_core::{borne::BorneBy, record::Value};
 
-use crate::{Candidate, Claim, Confidence, Digits, Doubt, Figure, Finding, Known, Quantity, Reading, Role};
+use crate::{
+    Candidate, Claim, Confidence, Digits, Doubt, Figure, Finding, Known, Quantity, Reading, Role,
+};
 
 impl Reading {
     /// Amounts become those that the document bears out, and a QR code vouches for the other values.
@@ -36,8 +38,14 @@ impl Reading {
     pub fn apply_code(&mut self) {
         let Some(code) = &self.survey.code else { return };
         for (field, value) in code.values.iter().filter(|(_, it)| it.as_money().is_none()) {
-            let claim = Claim { page: code.page, quote: "QR".to_owned(), written: value.to_string() };
-            let coded = Finding { value: value.clone(), claim, confidence: Confidence::High, doubts: Vec::new() };
+            let claim =
+                Claim { page: code.page, quote: "QR".to_owned(), written: value.to_string() };
+            let coded = Finding {
+                value: value.clone(),
+                claim,
+                confidence: Confidence::High,
+                doubts: Vec::new(),
+            };
             self.conflicts.remove(field);
             let found = self.findings.entry(field.clone()).or_insert(coded.clone());
             if is_same(&found.value, value) {
@@ -63,7 +71,9 @@ impl Reading {
                 _ => Role::Total,
             };
             let unknown = self.survey.figures.iter_mut().filter(|it| it.role == Role::Unknown);
-            for figure in unknown.filter(|it| it.page == claim.page && value.as_money() == Some(it.money)) {
+            for figure in
+                unknown.filter(|it| it.page == claim.page && value.as_money() == Some(it.money))
+            {
                 figure.role = role;
             }
         }
@@ -77,21 +87,36 @@ impl Candidate {
             Digits::Scanned => Some(Doubt::Scanned),
             Digits::WordsSay(words) => Some(Doubt::WordsDiffer { words }),
         };
-        let doubts: Vec<_> = digits.into_iter().chain(witness.is_none().then_some(Doubt::NotBorneOut)).collect();
-        Finding { value: Value::Money(self.money), confidence: Confidence::given(&doubts), doubts, ..self.figure.finding() }
+        let doubts: Vec<_> =
+            digits.into_iter().chain(witness.is_none().then_some(Doubt::NotBorneOut)).collect();
+        Finding {
+            value: Value::Money(self.money),
+            confidence: Confidence::given(&doubts),
+            doubts,
+            ..self.figure.finding()
+        }
     }
 }
 
 impl Figure {
     /// Where it stands, with no word on whether it is the amount that is sought.
     pub fn finding(&self) -> Finding {
-        let claim = Claim { page: self.page, quote: self.line.clone(), written: self.written.clone() };
-        Finding { value: Value::Money(self.money), claim, confidence: Confidence::Medium, doubts: vec![Doubt::NotBorneOut] }
+        let claim =
+            Claim { page: self.page, quote: self.line.clone(), written: self.written.clone() };
+        Finding {
+            value: Value::Money(self.money),
+            claim,
+            confidence: Confidence::Medium,
+            doubts: vec![Doubt::NotBorneOut],
+        }
     }
 }
 
 /// A printed number may have fewer zeros before its parts.
 fn is_same(printed: &Value, coded: &Value) -> bool {
-    let parts = |text: &'_ str| text.split('-').map(|it| it.trim_start_matches('0').to_owned()).collect::<Vec<_>>();
-    printed == coded || printed.as_text().zip(coded.as_text()).is_some_and(|(a, b)| parts(a) == parts(b))
+    let parts = |text: &'_ str| {
+        text.split('-').map(|it| it.trim_start_matches('0').to_owned()).collect::<Vec<_>>()
+    };
+    printed == coded
+        || printed.as_text().zip(coded.as_text()).is_some_and(|(a, b)| parts(a) == parts(b))
 }

@@ -229,7 +229,8 @@ fn facts(sheet: &mut Sheet, Sealed { record, attestation, rules, .. }: &Sealed) 
             let label = sheet.say(&rules.policy.label(name.as_str()));
             let read = first_read.get(&(item, name)).copied().unwrap_or(source);
             let origins = [read].into_iter().chain((read != source).then_some(source));
-            let borne = record.borne.iter().find(|it| (it.item as usize, &it.field) == (item, name));
+            let borne =
+                record.borne.iter().find(|it| (it.item as usize, &it.field) == (item, name));
             let origins = origins.map(|it| origin(it, rules)).chain(borne.map(Text::from));
             sheet.row(Row {
                 origin: Some(sheet.say(&Text::join(origins, "; "))),

@@ -19,22 +19,28 @@ use crate::{
 impl Dossier {
     /// Finds what is open in each item, and notes the choices so that a number can answer them.
     pub(super) fn raise_questions(&mut self, talk: &Conversation, evidence: &mut Evidence) {
-        let questions: Vec<_> = self.items.iter().map(|item| self.questions_of(talk, item, evidence)).collect();
+        let questions: Vec<_> =
+            self.items.iter().map(|item| self.questions_of(talk, item, evidence)).collect();
         for (item, questions) in self.items.iter_mut().zip(questions) {
             item.questions = questions;
-            let is_chosen = |fact: &Fact| matches!(fact.source, Source::Person { .. }) && evidence.chosen.contains(&fact.value);
+            let is_chosen = |fact: &Fact| {
+                matches!(fact.source, Source::Person { .. })
+                    && evidence.chosen.contains(&fact.value)
+            };
             for (name, _) in item.facts.iter().filter(|(_, fact)| is_chosen(fact)) {
                 item.borne.entry(name.clone()).or_default().by.insert(BorneBy::Official);
             }
         }
         let each = |item| Item::choices(item).map(move |choice| (item, choice));
-        evidence.offered = self.items.iter().flat_map(each).map(|(item, it)| self.answer(item, it)).collect();
+        evidence.offered =
+            self.items.iter().flat_map(each).map(|(item, it)| self.answer(item, it)).collect();
     }
 
     /// The facts that make a choice. Among several items they also say which is meant.
     fn answer(&self, item: &Item, choice: &Choice) -> BTreeMap<Field, Value> {
         let identity = self.rules.step.identity.iter().filter(|_| self.items.len() > 1);
-        let identity = identity.filter_map(|name| Some((name.clone(), item.value(name.as_str())?.clone())));
+        let identity =
+            identity.filter_map(|name| Some((name.clone(), item.value(name.as_str())?.clone())));
         identity.chain([(choice.fact.clone(), Value::Money(choice.money))]).collect()
     }
 
@@ -42,34 +48,59 @@ impl Dossier {
         let is_settled = |choice: &Choice| {
             item.facts.get(&choice.fact).is_some_and(|fact| match fact.source {
                 Source::Person { .. } => true,
-                Source::System { .. } => choice.fact.as_str() == BUDGET || choice.is(&choice.fact, fact),
+                Source::System { .. } => {
+                    choice.fact.as_str() == BUDGET || choice.is(&choice.fact, fact)
+                }
                 _ => false,
             })
         };
         let open = item.sheets.iter().filter_map(|sheet| sheet.question.clone());
-        let mut questions: Vec<_> = open.filter(|it| !it.choices.is_empty() && !it.choices.iter().any(is_settled)).collect();
+        let mut questions: Vec<_> = open
+            .filter(|it| !it.choices.is_empty() && !it.choices.iter().any(is_settled))
+            .collect();
         let choice = |name: &Field, fact: &Fact| {
             let grounds = cards::source(talk, self, &fact.source);
             Some(Choice { fact: name.clone(), money: fact.value.as_money()?, grounds })
         };
         for question in &mut questions {
             let name = question.choices[0].fact.clone();
-            let given = item.facts.get(&name).filter(|it| name.as_str() != BUDGET && !matches!(it.source, Source::Model { .. }));
+            let given = item
+                .facts
+                .get(&name)
+                .filter(|it| name.as_str() != BUDGET && !matches!(it.source, Source::Model { .. }));
             let is_new = |fact: &&Fact| question.choices.iter().all(|it| !it.is(&name, fact));
             question.choices.extend(given.filter(is_new).and_then(|fact| choice(&name, fact)));
         }
         for (name, other) in item.disagreements.iter().filter(|(name, _)| name.as_str() != BUDGET) {
-            let chosen = item.facts.get(name).filter(|it| !matches!(it.source, Source::Person { .. }));
-            let choices: Vec<_> = chosen.into_iter().chain([other]).filter_map(|it| choice(name, it)).collect();
+            let chosen =
+                item.facts.get(name).filter(|it| !matches!(it.source, Source::Person { .. }));
+            let choices: Vec<_> =
+                chosen.into_iter().chain([other]).filter_map(|it| choice(name, it)).collect();
             if choices.len() == 2 {
-                questions.push(Question { why: say!("figures-differ", field = self.label(name)), choices });
+                questions.push(Question {
+                    why: say!("figures-differ", field = self.label(name)),
+                    choices,
+                });
             }
         }
         // An official who speaks of a reduction may well type it with no sign.
-        let amount = item.facts.get_key_value("amount").filter(|(_, it)| !evidence.chosen.contains(&it.value));
-        let rise = amount.and_then(|(name, fact)| choice(name, fact)).filter(|it| it.money.amount > Amount::ZERO);
-        let is_net = item.borne.get("amount").is_some_and(|it| it.by.iter().any(|by| [BorneBy::Account, BorneBy::Arithmetic].contains(by)) || it.working.is_some());
-        if let Some(rise) = rise.filter(|_| questions.is_empty() && !is_net && self.changes_a_value() && evidence.speaks_of_a_reduction()) {
+        let amount = item
+            .facts
+            .get_key_value("amount")
+            .filter(|(_, it)| !evidence.chosen.contains(&it.value));
+        let rise = amount
+            .and_then(|(name, fact)| choice(name, fact))
+            .filter(|it| it.money.amount > Amount::ZERO);
+        let is_net = item.borne.get("amount").is_some_and(|it| {
+            it.by.iter().any(|by| [BorneBy::Account, BorneBy::Arithmetic].contains(by))
+                || it.working.is_some()
+        });
+        if let Some(rise) = rise.filter(|_| {
+            questions.is_empty()
+                && !is_net
+                && self.changes_a_value()
+                && evidence.speaks_of_a_reduction()
+        }) {
             let money = Money { amount: Amount::ZERO - rise.money.amount, ..rise.money };
             let fall = Choice { money, grounds: say!("as-a-reduction"), ..rise.clone() };
             questions.push(Question { why: say!("which-way"), choices: vec![fall, rise] });
@@ -85,9 +116,18 @@ impl Dossier {
                 blocks.push(Block::Line(why.clone()));
                 for choice @ Choice { fact, money, grounds } in choices {
                     let (number, field) = (answers.len() + 1, self.label(fact));
-                    blocks.push(Block::Line(say!("figure-choice", number = number, field = field, value = *money, grounds = grounds)));
+                    blocks.push(Block::Line(say!(
+                        "figure-choice",
+                        number = number,
+                        field = field,
+                        value = *money,
+                        grounds = grounds
+                    )));
                     let values = self.answer(item, choice).into_iter();
-                    answers.push((*money, values.filter_map(|(name, value)| self.stating(&name, &value)).collect()));
+                    answers.push((
+                        *money,
+                        values.filter_map(|(name, value)| self.stating(&name, &value)).collect(),
+                    ));
                 }
             }
         }
@@ -103,12 +143,15 @@ impl Dossier {
 
     /// A reason lets a warning pass, and never a figure whose digits are in doubt.
     pub fn doubts_a_figure(&self) -> bool {
-        self.items.iter().any(|item| item.doubts.iter().any(|(name, _)| item.money(name.as_str()).is_some()))
+        self.items
+            .iter()
+            .any(|item| item.doubts.iter().any(|(name, _)| item.money(name.as_str()).is_some()))
     }
 
     /// What bore out each figure that was read or chosen.
     pub fn borne(&self) -> Vec<Borne> {
-        let each = (0..).zip(&self.items).flat_map(|(item, it)| it.borne.iter().map(move |it| (item, it)));
+        let each =
+            (0..).zip(&self.items).flat_map(|(item, it)| it.borne.iter().map(move |it| (item, it)));
         let borne = |(item, (field, it)): (u32, (&Field, &Bearing))| Borne {
             item,
             field: field.clone(),

@@ -11,7 +11,12 @@ use govexe_core::{
 use govexe_tools::chat::Block;
 
 use super::{Dossier, Evidence, Item, figures::BUDGET};
-use crate::{cards, conversation::Conversation, halt::Halt, roles::reader::{Need, Sheet}};
+use crate::{
+    cards,
+    conversation::Conversation,
+    halt::Halt,
+    roles::reader::{Need, Sheet},
+};
 
 impl Dossier {
     /// Shows a model the documents that give a figure for the accounts, and those that should have
@@ -26,7 +31,8 @@ impl Dossier {
         let corrected = self.corrected();
         for (document, sheet) in evidence.documents.iter_mut().zip(&mut *sources) {
             let class = sheet.name.clone();
-            let is_read = |need: &Need| need.is_required || document.sheet.facts.contains_key(&need.column);
+            let is_read =
+                |need: &Need| need.is_required || document.sheet.facts.contains_key(&need.column);
             let mut figures = self.needs(document, &class);
             figures.retain(|need| need.fact.as_str() != BUDGET && is_read(need));
             let lacks = !self.wanted(&class, self.rules.step.facts.iter()).is_empty();

@@ -63,7 +63,9 @@ impl Evidence {
     }
 
     pub(super) fn speaks_of_a_reduction(&self) -> bool {
-        self.documents.iter().any(|document| self.said.iter().any(|it| document.finds_a_reduction_in(it)))
+        self.documents
+            .iter()
+            .any(|document| self.said.iter().any(|it| document.finds_a_reduction_in(it)))
     }
 
     pub fn hear(&mut self, answer: Answer) {
@@ -86,12 +88,15 @@ impl Evidence {
                 self.confirmed.append(&mut self.shown);
             }
             let stated = match utterance.option().and_then(|it| self.offered.get(it)) {
-                Some(facts) => Ok(Statements { sheets: vec![facts.clone()], documents: Vec::new() }),
+                Some(facts) => {
+                    Ok(Statements { sheets: vec![facts.clone()], documents: Vec::new() })
+                }
                 None => statements(&utterance, &rules.fields, &talk.service.notation),
             };
             let mut stated = stated.map_err(|it| self.troubles.push(it)).unwrap_or_default();
             let figures = stated.sheets.iter().flatten().filter(|(_, it)| it.as_money().is_some());
-            let asked = figures.filter(|(name, _)| self.offered.iter().any(|it| it.contains_key(*name)));
+            let asked =
+                figures.filter(|(name, _)| self.offered.iter().any(|it| it.contains_key(*name)));
             self.chosen.extend(asked.map(|(_, value)| value.clone()));
             let reason = utterance.reason.as_deref().unwrap_or_default();
             self.said.push(message.text.replace(reason, ""));

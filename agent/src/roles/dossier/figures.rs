@@ -14,7 +14,11 @@ use govexe_reading::{Known, Quantity, Standing};
 use govexe_tools::audit::ReadAccounts;
 
 use super::{Dossier, Item, ROLE};
-use crate::{conversation::Conversation, halt::Halt, roles::reader::{Document, Need, Sheet}};
+use crate::{
+    conversation::Conversation,
+    halt::Halt,
+    roles::reader::{Document, Need, Sheet},
+};
 
 /// A budget is an estimate, which may change from one paper to the next and which nothing posts.
 pub(super) const BUDGET: &str = "budget";
@@ -66,9 +70,12 @@ impl Dossier {
     /// `7/2026` and `007/26` are the recorded contract `7/26`.
     fn respell_contract(&self, sheet: &mut Sheet) {
         let contracts = &self.books.accounts.contracts;
-        let Some(Fact { value: Value::Text(read), .. }) = sheet.facts.get_mut("contract") else { return };
+        let Some(Fact { value: Value::Text(read), .. }) = sheet.facts.get_mut("contract") else {
+            return;
+        };
         let number = Number::of(read);
-        let same = contracts.keys().filter(|it| Number::of(it).compare(&number) == Some(Likeness::Same));
+        let same =
+            contracts.keys().filter(|it| Number::of(it).compare(&number) == Some(Likeness::Same));
         if let ([recorded], false) = (&same.collect::<Vec<_>>()[..], self.rules.posting.opens()) {
             read.clone_from(recorded);
         }
@@ -83,10 +90,16 @@ impl Dossier {
             let price = document.awarding_field().filter(|_| is_one_award);
             added.extend(price.map(|field| ("amount", format!("{}.{field}", sheet.name))));
             let contracts = &self.books.accounts.contracts;
-            let is_recorded = sheet.facts.text("contract").is_some_and(|it| contracts.contains_key(it));
-            let is_decisive = self.rules.step.documents.iter().any(|class| class.as_str() == sheet.name);
-            let is_new = price.is_some() && self.items.iter().all(|it| it.text("contract").is_none());
-            added.extend((is_recorded && is_decisive || is_new).then(|| ("contract", format!("{}.contract", sheet.name))));
+            let is_recorded =
+                sheet.facts.text("contract").is_some_and(|it| contracts.contains_key(it));
+            let is_decisive =
+                self.rules.step.documents.iter().any(|class| class.as_str() == sheet.name);
+            let is_new =
+                price.is_some() && self.items.iter().all(|it| it.text("contract").is_none());
+            added.extend(
+                (is_recorded && is_decisive || is_new)
+                    .then(|| ("contract", format!("{}.contract", sheet.name))),
+            );
         }
         for (fact, source) in added {
             let listed = self.rules.step.facts.get_mut(fact).filter(|it| !it.contains(&source));
@@ -111,7 +124,13 @@ impl Dossier {
                 _ => Quantity::Price,
             };
             let is_required = self.rules.step.facts.contains_key(&spec.name);
-            Some(Need { fact: spec.name.clone(), column, quantity, is_named: named.is_some(), is_required })
+            Some(Need {
+                fact: spec.name.clone(),
+                column,
+                quantity,
+                is_named: named.is_some(),
+                is_required,
+            })
         });
         needs.collect()
     }
@@ -121,7 +140,13 @@ impl Dossier {
         self.rules.posting.moves(VALUE) && !self.rules.posting.opens()
     }
 
-    fn known(&self, item: &Item, document: &Document, needs: &[Need], with_documents: bool) -> Known {
+    fn known(
+        &self,
+        item: &Item,
+        document: &Document,
+        needs: &[Need],
+        with_documents: bool,
+    ) -> Known {
         let account = item.text("contract").and_then(|it| self.books.accounts.contracts.get(it));
         let standing = account.map(|account| {
             let money = |amount| Money { amount, currency: account.currency };
@@ -132,30 +157,47 @@ impl Dossier {
             }
         });
         let owed = account.zip(item.number("certificate")).and_then(|(account, number)| {
-            Some(Money { amount: account.certificate(number)?.totals[OWED], currency: account.currency })
+            Some(Money {
+                amount: account.certificate(number)?.totals[OWED],
+                currency: account.currency,
+            })
         });
         let mut elsewhere = Vec::new();
         for sheet in item.sheets.iter().filter(|it| it.document != Some(document.file.hash)) {
             // An invoice and its order give two facts, which are the same when it is paid whole.
-            let is_paying = needs.iter().any(|it| [Quantity::Billed, Quantity::Ordered].contains(&it.quantity));
+            let is_paying =
+                needs.iter().any(|it| [Quantity::Billed, Quantity::Ordered].contains(&it.quantity));
             let is_relevant = |column: &Field| {
                 let source = format!("{}.{column}", sheet.name);
                 let mut facts = self.rules.step.facts.iter().filter(|(_, it)| it.contains(&source));
                 facts.any(|(fact, _)| is_paying || needs.iter().any(|need| need.fact == *fact))
             };
-            let sure = sheet.facts.iter().filter(|(column, _)| is_relevant(column) && !sheet.doubts.contains_key(*column));
+            let sure = sheet
+                .facts
+                .iter()
+                .filter(|(column, _)| is_relevant(column) && !sheet.doubts.contains_key(*column));
             elsewhere.extend(sure.filter_map(|(_, fact)| match fact.source {
                 Source::System { .. } => Some((fact.value.as_money()?, BorneBy::System)),
-                Source::Pattern { .. } if with_documents => Some((fact.value.as_money()?, BorneBy::Document)),
+                Source::Pattern { .. } if with_documents => {
+                    Some((fact.value.as_money()?, BorneBy::Document))
+                }
                 _ => None,
             }));
         }
         elsewhere.extend(owed.map(|owed| (owed, BorneBy::Account)));
         let stated = needs.iter().filter_map(|need| {
-            let fact = item.facts.get(&need.fact).filter(|it| matches!(it.source, Source::Person { .. }))?;
+            let fact = item
+                .facts
+                .get(&need.fact)
+                .filter(|it| matches!(it.source, Source::Person { .. }))?;
             Some((need.quantity, fact.value.as_money()?))
         });
         let stated: BTreeMap<_, _> = stated.collect();
-        Known { account: standing, elsewhere, stated, reprices: self.rules.posting.moves(REDETERMINED) }
+        Known {
+            account: standing,
+            elsewhere,
+            stated,
+            reprices: self.rules.posting.moves(REDETERMINED),
+        }
     }
 }

@@ -152,7 +152,9 @@ fn bearing<'a>(agreeing: impl Iterator<Item = &'a Candidate<'a>>) -> Option<Bear
 
 /// One paper pads a number with more zeros than another.
 fn is_same(a: &Value, b: &Value) -> bool {
-    let parts = |text: &'_ str| text.split('-').map(|it| it.trim_start_matches('0').to_owned()).collect::<Vec<_>>();
+    let parts = |text: &'_ str| {
+        text.split('-').map(|it| it.trim_start_matches('0').to_owned()).collect::<Vec<_>>()
+    };
     a == b || a.as_text().zip(b.as_text()).is_some_and(|(a, b)| parts(a) == parts(b))
 }
 
@@ -186,7 +188,12 @@ fn candidate<'a>(
     if let (Value::Text(text), true) = (&mut fact.value, field.identifier) {
         *text = identifier(text);
     }
-    Some(Candidate { rank, fact, doubt: sheet.doubts.get(column), bearing: sheet.borne.get(column) })
+    Some(Candidate {
+        rank,
+        fact,
+        doubt: sheet.doubts.get(column),
+        bearing: sheet.borne.get(column),
+    })
 }
 
 /// In capitals and without stray spaces. The words that name a series keep theirs: `DECREE 7/26`.
@@ -194,7 +201,8 @@ fn identifier(text: &str) -> String {
     let is_word = |part: &str| part.chars().all(char::is_alphabetic);
     let mut parts = text.split_whitespace().peekable();
     let is_named = parts.peek().is_some_and(|it| is_word(it) && it.len() > 3);
-    let mut series: Vec<_> = std::iter::from_fn(|| parts.next_if(|it| is_named && is_word(it))).collect();
+    let mut series: Vec<_> =
+        std::iter::from_fn(|| parts.next_if(|it| is_named && is_word(it))).collect();
     let number: String = parts.collect();
     series.extend(Some(number.as_str()).filter(|it| !it.is_empty()));
     series.join(" ").to_uppercase()

@@ -75,7 +75,8 @@ impl Document {
     /// All that was read of it as a document of this class.
     pub fn sheet_as(&self, class: &str) -> Sheet {
         let document = self.file.hash;
-        let mut sheet = Sheet { name: class.to_owned(), document: Some(document), ..self.sheet.clone() };
+        let mut sheet =
+            Sheet { name: class.to_owned(), document: Some(document), ..self.sheet.clone() };
         for (field, finding) in self.by_model.get(class).into_iter().flatten() {
             if sheet.facts.contains_key(field) {
                 sheet.hear_model(&self.file.name, field, finding);
@@ -105,8 +106,14 @@ impl Document {
             }
             need.is_some() || wanted.contains(name.as_str()) && !self.sheet.facts.contains_key(name)
         });
-        let inquiry = Inquiry { fields: fields.iter().collect(), pages: for_model.as_deref().unwrap_or_default() };
-        if inquiry.fields.is_empty() || inquiry.pages.is_empty() || self.by_model.contains_key(class) {
+        let inquiry = Inquiry {
+            fields: fields.iter().collect(),
+            pages: for_model.as_deref().unwrap_or_default(),
+        };
+        if inquiry.fields.is_empty()
+            || inquiry.pages.is_empty()
+            || self.by_model.contains_key(class)
+        {
             return Ok(());
         }
         let answer = talk.consult(ROLE, Locate { request: inquiry.request() }).await?;

@@ -52,8 +52,15 @@ impl Document {
     /// The field in which an act gives the price, if it awards anything.
     pub fn awarding_field(&self) -> Option<&Field> {
         let survey = self.survey();
-        let awards = survey.figures.iter().any(|it| it.operative && (it.role == Role::Award || it.also.contains(&Role::Award)));
-        survey.quantities.iter().find(|(_, it)| awards && **it == Quantity::Decided).map(|(field, _)| field)
+        let awards = survey
+            .figures
+            .iter()
+            .any(|it| it.operative && (it.role == Role::Award || it.also.contains(&Role::Award)));
+        survey
+            .quantities
+            .iter()
+            .find(|(_, it)| awards && **it == Quantity::Decided)
+            .map(|(field, _)| field)
     }
 
     /// Puts in its sheet only those of the needed figures that something bears out.
@@ -66,24 +73,38 @@ impl Document {
             doubts.remove(&need.column);
             borne.remove(&need.column);
             if let Some((candidate, witness)) = weighed.borne.remove(&need.quantity) {
-                let source = Source::Pattern { document: self.file.hash, page: candidate.figure.page };
-                let printed = Choice { money: candidate.figure.money, ..choice(&need.fact, &candidate) };
-                let bearing = Bearing { by: [witness].into(), working: candidate.working.clone(), printed: Some(printed) };
+                let source =
+                    Source::Pattern { document: self.file.hash, page: candidate.figure.page };
+                let printed =
+                    Choice { money: candidate.figure.money, ..choice(&need.fact, &candidate) };
+                let bearing = Bearing {
+                    by: [witness].into(),
+                    working: candidate.working.clone(),
+                    printed: Some(printed),
+                };
                 self.sheet.borne.insert(need.column.clone(), bearing);
                 self.sheet.enter(need.column.clone(), candidate.finding(Some(witness)), source);
-            } else if weighed.open.is_none() && need.is_required && !known.stated.contains_key(&need.quantity) {
+            } else if weighed.open.is_none()
+                && need.is_required
+                && !known.stated.contains_key(&need.quantity)
+            {
                 weighed.open = self.survey().offer(need.quantity);
             }
             if let (Some(open), None) = (weighed.open, &self.sheet.question) {
                 let fact_of = |it: &Candidate| {
-                    let mut same = [need].into_iter().chain(needs).filter(|need| need.quantity == it.quantity);
+                    let mut same =
+                        [need].into_iter().chain(needs).filter(|need| need.quantity == it.quantity);
                     Some(choice(&same.next()?.fact, it))
                 };
                 let why = say!("figure-open", file = self.file.name, why = open.why);
-                self.sheet.question = Some(Question { why, choices: open.candidates.iter().filter_map(fact_of).collect() });
+                self.sheet.question = Some(Question {
+                    why,
+                    choices: open.candidates.iter().filter_map(fact_of).collect(),
+                });
             }
             let warnings = weighed.warnings.into_iter();
-            self.warnings = warnings.map(|it| say!("about-file", file = self.file.name, detail = it)).collect();
+            self.warnings =
+                warnings.map(|it| say!("about-file", file = self.file.name, detail = it)).collect();
         }
     }
 
@@ -92,7 +113,9 @@ impl Document {
         let matched = findings.get(&need.column).and_then(|it| it.value.as_money());
         match matched {
             // No pattern can tell which way a change goes, nor a change from a total.
-            _ if need.is_named || need.quantity == Quantity::Change => self.survey().weigh(need.quantity, known),
+            _ if need.is_named || need.quantity == Quantity::Change => {
+                self.survey().weigh(need.quantity, known)
+            }
             Some(matched) => {
                 let others = findings.iter().filter(|(column, _)| **column != need.column);
                 let siblings: Vec<_> = others.filter_map(|(_, it)| it.value.as_money()).collect();
@@ -108,17 +131,24 @@ impl Sheet {
     /// person can tell.
     pub(super) fn hear_model(&mut self, file: &str, column: &Field, read: &Finding) {
         let own = self.facts.get(column).and_then(|it| it.value.as_money());
-        let (Some(own), Some(other), Some(bearing)) = (own, read.value.as_money(), self.borne.get_mut(column)) else {
+        let (Some(own), Some(other), Some(bearing)) =
+            (own, read.value.as_money(), self.borne.get_mut(column))
+        else {
             return;
         };
         let Some(printed) = bearing.printed.clone() else { return };
-        let is_same = |it: Money| (it.amount.abs(), it.currency) == (other.amount.abs(), other.currency);
+        let is_same =
+            |it: Money| (it.amount.abs(), it.currency) == (other.amount.abs(), other.currency);
         if is_same(own) || is_same(printed.money) {
             bearing.by.insert(BorneBy::Model);
             return;
         }
         let quoted = say!("figure-line", page = read.claim.page, line = read.claim.quote);
-        let theirs = Choice { money: other, grounds: say!("figure-by-model", grounds = quoted), ..printed.clone() };
+        let theirs = Choice {
+            money: other,
+            grounds: say!("figure-by-model", grounds = quoted),
+            ..printed.clone()
+        };
         let why = say!("figure-open", file = file, why = say!("model-reads-another"));
         let question = self.question.get_or_insert(Question { why, choices: Vec::new() });
         question.choices.extend([Choice { money: own, ..printed }, theirs]);

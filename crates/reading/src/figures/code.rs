@@ -53,7 +53,10 @@ impl Surveyor {
     /// Whether some page has the code of this class, which then needs no title.
     pub fn coded_class(&self, pages: &[Page]) -> Option<&Field> {
         let layout = self.vocabulary.code.as_ref()?;
-        pages.iter().any(|page| page.text.lines().any(|it| self.is_code(it))).then_some(&layout.class)
+        pages
+            .iter()
+            .any(|page| page.text.lines().any(|it| self.is_code(it)))
+            .then_some(&layout.class)
     }
 
     fn payload<'a>(&self, line: &'a str) -> Option<&'a str> {
@@ -64,7 +67,9 @@ impl Surveyor {
 
 /// Billing programs use either alphabet of Base64, and some escape it as a query's value.
 fn decode(payload: &str) -> Option<Map<String, Json>> {
-    let spellings = [("%3D", ""), ("%3d", ""), ("=", ""), ("%2B", "+"), ("%2F", "/"), ("-", "+"), ("_", "/")];
-    let plain = spellings.iter().fold(payload.to_owned(), |text, (from, to)| text.replace(from, to));
+    let spellings =
+        [("%3D", ""), ("%3d", ""), ("=", ""), ("%2B", "+"), ("%2F", "/"), ("-", "+"), ("_", "/")];
+    let plain =
+        spellings.iter().fold(payload.to_owned(), |text, (from, to)| text.replace(from, to));
     serde_json::from_slice(&STANDARD_NO_PAD.decode(plain).ok()?).ok()
 }

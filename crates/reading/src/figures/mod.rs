@@ -17,6 +17,8 @@ use govexe_core::{Field, Kind, Money, Text, record::Value};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "patterns")]
+pub(crate) use self::table::cells;
 pub use self::{
     surveyor::Surveyor,
     vocabulary::{Phrases, Quantity, Vocabulary},

@@ -17,14 +17,19 @@ const LONGEST_NAME: usize = 60;
 
 impl Surveyor {
     /// `words` has a mark for each of `figures`. Gives every role that the text names.
-    pub(super) fn read_prose(&self, words: &mut [String], figures: &mut [Figure]) -> BTreeSet<Role> {
+    pub(super) fn read_prose(
+        &self,
+        words: &mut [String],
+        figures: &mut [Figure],
+    ) -> BTreeSet<Role> {
         let (mut mentions, mut rest) = (BTreeSet::new(), figures);
         for sentence in words.split_mut(|word| word == STOP) {
             drop_names(sentence);
             let count = sentence.iter().filter(|word| *word == AMOUNT).count().min(rest.len());
             let (own, later) = std::mem::take(&mut rest).split_at_mut(count);
             let hits = self.roles.find(sentence).into_iter();
-            let hits = hits.filter_map(|it| Some(Hit { start: it.start, end: it.end, meaning: it.meaning? }));
+            let hits = hits
+                .filter_map(|it| Some(Hit { start: it.start, end: it.end, meaning: it.meaning? }));
             let hits: Vec<_> = hits.filter(|hit| hit.meaning != Role::Measure).collect();
             mentions.extend(hits.iter().map(|hit| hit.meaning));
             self.read_sentence(sentence, &hits, own);
@@ -39,29 +44,44 @@ impl Surveyor {
         for (index, &at) in places.iter().enumerate().take(figures.len()) {
             let next = places.get(index + 1).copied().unwrap_or(words.len());
             let within = |from: usize, to: usize| {
-                &hits[hits.partition_point(|it| it.start < from)..hits.partition_point(|it| it.start < to)]
+                &hits[hits.partition_point(|it| it.start < from)
+                    ..hits.partition_point(|it| it.start < to)]
             };
             let own = within(from, at);
-            own.iter().filter(|hit| hit.meaning.is_specific()).for_each(|hit| self.pile(&mut pile, *hit, words));
+            own.iter()
+                .filter(|hit| hit.meaning.is_specific())
+                .for_each(|hit| self.pile(&mut pile, *hit, words));
             pile.retain(|hit| at - hit.start <= REACH_WORDS);
             let approved = self.approving.find(&words[from..at]).last().map(|hit| from + hit.start);
             pile.retain(|hit| hit.meaning != Role::Refused || Some(hit.start) > approved);
 
             let has_own = pile.last().is_some_and(|hit| hit.start >= from);
-            let also = pile.iter().chain(own).chain(within(at, next)).map(|hit| hit.meaning).collect();
+            let also =
+                pile.iter().chain(own).chain(within(at, next)).map(|hit| hit.meaning).collect();
             let leads_to = index > 0 && !has_own && self.only_leads_to(&words[from..at], own, from);
             let mut role = match take(&mut pile, from) {
                 _ if leads_to => Role::NewTotal,
                 Some(role) => role,
-                None if index > 0 && last.is_specific() && (own.is_empty() || last == Role::Award) => last,
+                None if index > 0
+                    && last.is_specific()
+                    && (own.is_empty() || last == Role::Award) =>
+                {
+                    last
+                }
                 None if own.is_empty() => Role::Unknown,
                 None => Role::Total,
             };
             let stretch = &words[from.max(at.saturating_sub(REACH_WORDS))..at];
             let period = self.periods.find(stretch).last().map(|hit| hit.meaning);
             from = at + 1;
-            if let Some(named) = self.named_after(words, at, within(at, next), !role.is_specific()).filter(|_| !leads_to) {
-                let overrules = matches!(named.meaning, Role::Advance | Role::Bond | Role::Interest | Role::Fine);
+            if let Some(named) = self
+                .named_after(words, at, within(at, next), !role.is_specific())
+                .filter(|_| !leads_to)
+            {
+                let overrules = matches!(
+                    named.meaning,
+                    Role::Advance | Role::Bond | Role::Interest | Role::Fine
+                );
                 if !has_own || overrules || matches!(role, Role::Change | Role::Deduction) {
                     role = named.meaning;
                 }
@@ -80,16 +100,23 @@ impl Surveyor {
         use Role::*;
         let Some(top) = pile.last().copied() else { return pile.push(hit) };
         let lead = words[..hit.start].iter().rev().take(3);
-        let lead: Vec<_> = lead.take_while(|word| self.roles.is_filler(word) || self.vocabulary.of.has(word)).collect();
+        let lead: Vec<_> = lead
+            .take_while(|word| self.roles.is_filler(word) || self.vocabulary.of.has(word))
+            .collect();
         let refers = lead.iter().any(|word| self.vocabulary.of.has(word));
         let touches = top.end + lead.len() >= hit.start;
         match (top.meaning, hit.meaning) {
             (Deduction, Advance) => hit.meaning = Recovery,
             (Deduction, Tax) if touches => hit.meaning = Withholding,
             (Increase | Reduction | Change, Price | Former) if touches => return,
-            (Award | Price, Offer | Tax) | (Retention | Recovery | Fine | Withholding, Deduction) => return,
+            (Award | Price, Offer | Tax)
+            | (Retention | Recovery | Fine | Withholding, Deduction) => return,
             (Bond | Advance | Fine | Other | Retention, _) if refers => return,
-            (_, Price | Budget | Former | Offer | NewTotal | Balance | Award | Gross | Net) if refers => return,
+            (_, Price | Budget | Former | Offer | NewTotal | Balance | Award | Gross | Net)
+                if refers =>
+            {
+                return;
+            }
             _ => {}
         }
         pile.push(hit);
@@ -103,19 +130,34 @@ impl Surveyor {
                 || self.is_of_an_amount(word)
                 || hits.iter().any(|hit| (hit.start..hit.end).contains(&(offset + at)))
         };
-        words.iter().any(|word| self.vocabulary.to.has(word)) && words.iter().enumerate().all(is_idle)
+        words.iter().any(|word| self.vocabulary.to.has(word))
+            && words.iter().enumerate().all(is_idle)
     }
 
     /// The role in "$100 by way of a bond" or, for an amount that has none, in "set at $100 the bond".
-    fn named_after(&self, words: &[String], at: usize, hits: &[Hit<Role>], has_none: bool) -> Option<Hit<Role>> {
+    fn named_after(
+        &self,
+        words: &[String],
+        at: usize,
+        hits: &[Hit<Role>],
+        has_none: bool,
+    ) -> Option<Hit<Role>> {
         let hit = hits.iter().find(|hit| hit.meaning.is_specific())?;
-        let is_idle = |word: &String| word != "," && (self.roles.is_filler(word) || self.is_of_an_amount(word));
-        let is_next = words[at + 1..hit.start].iter().all(is_idle) && words[hit.start - 1] != AMOUNT;
-        if has_none && is_next && self.roles.is_filler(&words[hit.start - 1]) && hit.meaning != Role::Tax {
+        let is_idle = |word: &String| {
+            word != "," && (self.roles.is_filler(word) || self.is_of_an_amount(word))
+        };
+        let is_next =
+            words[at + 1..hit.start].iter().all(is_idle) && words[hit.start - 1] != AMOUNT;
+        if has_none
+            && is_next
+            && self.roles.is_filler(&words[hit.start - 1])
+            && hit.meaning != Role::Tax
+        {
             return Some(*hit);
         }
         let is_link = |start: &usize| self.by_way_of.at(words, *start).is_some();
-        let start = (at + 1..hit.start).find(|at| is_link(at) || !self.is_of_an_amount(&words[*at]))?;
+        let start =
+            (at + 1..hit.start).find(|at| is_link(at) || !self.is_of_an_amount(&words[*at]))?;
         let end = self.by_way_of.at(words, start)?.end;
         // A link of several words is plain enough to reach past one more: "by way of extra work".
         let between = words.get(end..hit.start)?.iter().filter(|word| !self.roles.is_filler(word));
@@ -141,7 +183,10 @@ fn take(pile: &mut Vec<Hit<Role>>, from: usize) -> Option<Role> {
         role => role,
     };
     pile.pop();
-    pile.retain(|hit| hit.meaning != role && (hit.start < from || matches!(hit.meaning, Award | Change | Increase | Reduction)));
+    pile.retain(|hit| {
+        hit.meaning != role
+            && (hit.start < from || matches!(hit.meaning, Award | Change | Increase | Reduction))
+    });
     Some(role)
 }
 

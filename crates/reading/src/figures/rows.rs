@@ -40,7 +40,8 @@ impl Surveyor {
         let hits = self.labels.find(words);
         let roles: Vec<_> = hits.iter().filter_map(|hit| hit.meaning).collect();
         let telling = roles.iter().find(|it| it.is_specific() && **it != Role::Deduction);
-        let is_taken_off = roles.iter().take_while(|it| Some(*it) != telling).any(|it| *it == Role::Deduction);
+        let is_taken_off =
+            roles.iter().take_while(|it| Some(*it) != telling).any(|it| *it == Role::Deduction);
         let role = match telling {
             Some(Role::Advance) if is_taken_off => Role::Recovery,
             Some(Role::Tax) if is_taken_off => Role::Withholding,
@@ -52,10 +53,15 @@ impl Surveyor {
             None => roles.first().copied().unwrap_or(Role::Unknown),
         };
         let period = self.periods.find(words).into_iter().map(|hit| hit.meaning).min();
-        let opening = words.iter().position(|word| word.len() > 1 && !word.starts_with(char::is_numeric));
+        let opening =
+            words.iter().position(|word| word.len() > 1 && !word.starts_with(char::is_numeric));
         Label {
             // "Less previous certificates" is the previous period, whatever is done with it.
-            role: if role == Role::Deduction && period == Some(Period::Previous) { Role::Total } else { role },
+            role: if role == Role::Deduction && period == Some(Period::Previous) {
+                Role::Total
+            } else {
+                role
+            },
             period,
             is_sum: matches!(roles.first(), Some(Role::Total | Role::Subtotal)) && roles.len() > 1,
             leads: hits.iter().any(|hit| hit.meaning.is_some() && Some(hit.start) <= opening),
@@ -74,9 +80,12 @@ impl Surveyor {
         let mut from = 0;
         for (spot, heading) in set_off.iter().copied().zip(headings) {
             let text = &line[std::mem::replace(&mut from, spot.range.end)..spot.range.start];
-            let is_labelled = text.contains(':') || !is_tabular && text.contains(char::is_alphabetic);
+            let is_labelled =
+                text.contains(':') || !is_tabular && text.contains(char::is_alphabetic);
             match runs.last_mut() {
-                Some((_, run)) if !is_labelled || !self.roles.is_in(&words(text)) && !text.contains(':') => {
+                Some((_, run))
+                    if !is_labelled || !self.roles.is_in(&words(text)) && !text.contains(':') =>
+                {
                     run.push((spot, heading));
                 }
                 _ => runs.push((text, vec![(spot, heading)])),
@@ -95,41 +104,54 @@ impl Surveyor {
     ) -> Vec<Cell<'a>> {
         // In "Work: Bridge   Price: $100", only the last cell is the amount's label.
         let last = cells(text).last().map_or("", |(_, cell)| cell);
-        let text = if text.contains(':') && last.contains(char::is_alphabetic) { last } else { text };
+        let text =
+            if text.contains(':') && last.contains(char::is_alphabetic) { last } else { text };
         let words = words(text);
         let label = self.label(&words);
         let is_numbered = words.last().is_some_and(|word| self.vocabulary.numbering.has(word));
         let is_headed = |it: &Heading| it.role != Role::Unknown || it.period.is_some();
-        let under_headings = run.iter().filter(|(_, it)| it.as_ref().is_some_and(is_headed)).count();
-        let may_be_an_item = under_headings > 1 && if has_index { !is_of_a_summary(label.role) } else { is_of_an_item(label.role) };
+        let under_headings =
+            run.iter().filter(|(_, it)| it.as_ref().is_some_and(is_headed)).count();
+        let may_be_an_item = under_headings > 1
+            && if has_index { !is_of_a_summary(label.role) } else { is_of_an_item(label.role) };
         let is_summary = label.leads && label.role != Role::Measure && !may_be_an_item;
-        let is_item = !is_summary && label.period.filter(|_| !has_index).is_none()
+        let is_item = !is_summary
+            && label.period.filter(|_| !has_index).is_none()
             && (under_headings > 1 || under_headings == 1 && (has_index || words.is_empty()));
         let is_only = run.len() == 1;
         run.retain(|(spot, heading)| {
             let is_measured = heading.as_ref().is_some_and(|it| it.role == Role::Measure);
             let is_alone = is_only && !is_item && (label.leads || !spot.is_plain);
-            let is_expected = label.role != Role::Unknown || heading.as_ref().is_some_and(is_headed);
+            let is_expected =
+                label.role != Role::Unknown || heading.as_ref().is_some_and(is_headed);
             match spot.currency {
                 _ if spot.is_rate || is_measured && !is_alone => false,
                 Some(_) => true,
                 None if !is_item && (is_numbered || label.role == Role::Measure) => false,
-                None => !spot.is_plain || self.may_be_money(line, spot, is_expected, under_headings > 1),
+                None => {
+                    !spot.is_plain || self.may_be_money(line, spot, is_expected, under_headings > 1)
+                }
             }
         });
         let is_several = run.len() > 1 || under_headings > 1;
-        let has_periods = run.iter().any(|(_, it)| it.as_ref().is_some_and(|it| it.period.is_some()));
+        let has_periods =
+            run.iter().any(|(_, it)| it.as_ref().is_some_and(|it| it.period.is_some()));
         let mut cells = Vec::<Cell>::new();
         for (spot, heading) in run.into_iter().rev() {
             let mut label = label.clone();
-            let (role, period) = heading.as_ref().map_or((Role::Unknown, None), |it| (it.role, it.period));
+            let (role, period) =
+                heading.as_ref().map_or((Role::Unknown, None), |it| (it.role, it.period));
             if is_item {
                 label = Label { role, period, also: BTreeSet::new(), is_sum: false, leads: false };
             } else if is_several {
-                let is_vague = !label.role.is_specific() || matches!(label.role, Role::Subtotal | Role::Gross) || is_of_an_item(label.role);
+                let is_vague = !label.role.is_specific()
+                    || matches!(label.role, Role::Subtotal | Role::Gross)
+                    || is_of_an_item(label.role);
                 match role {
                     Role::Measure => {}
-                    _ if role.is_specific() && (is_vague || has_periods && period.is_none()) => label.role = role,
+                    _ if role.is_specific() && (is_vague || has_periods && period.is_none()) => {
+                        label.role = role
+                    }
                     _ if has_periods && period.is_none() => label.role = Role::Other,
                     _ => {}
                 }
@@ -139,8 +161,15 @@ impl Surveyor {
                 label.period = label.period.or(period);
             }
             // A base and a rate come before the amount, and quantities before their values.
-            if cells.iter().any(|it| (it.label.role, it.label.period) == (label.role, label.period))
-                || label.period.is_some() && cells.iter().any(|it| it.label.period == label.period && !label.role.is_specific())
+            let is_its_own = is_item && label.period.is_none() && label.role.is_specific();
+            if !is_its_own
+                && cells
+                    .iter()
+                    .any(|it| (it.label.role, it.label.period) == (label.role, label.period))
+                || label.period.is_some()
+                    && cells
+                        .iter()
+                        .any(|it| it.label.period == label.period && !label.role.is_specific())
             {
                 continue;
             }
@@ -176,8 +205,14 @@ impl Surveyor {
                 || is_gap_before(before)
                 || before.trim_end().ends_with([':', '=', '…', '_'])
                 || before.trim_end().ends_with("..")
-                || at > 0 && touches(&spots[at - 1], spot) && is_money(&spots[at - 1]) && is_money(spot)
-                || is_money(spot) && !spot.is_bracketed && (is_followed || ends_line) && self.is_label(before);
+                || at > 0
+                    && touches(&spots[at - 1], spot)
+                    && is_money(&spots[at - 1])
+                    && is_money(spot)
+                || is_money(spot)
+                    && !spot.is_bracketed
+                    && (is_followed || ends_line)
+                    && self.is_label(before);
             found.extend((opens && closes).then_some(spot));
         }
         found.reverse();
@@ -198,10 +233,16 @@ impl Surveyor {
 
 /// The number that opens an item's row.
 fn is_index(line: &str, spot: &Spot) -> bool {
-    let text_follows = cells(&line[spot.range.end..]).next().is_some_and(|(_, cell)| {
-        cell.chars().filter(|c| c.is_alphabetic()).count() > 3
-    });
-    spot.currency.is_none() && spot.digits.len() <= 6 && text_follows && line[..spot.range.start].trim().is_empty()
+    let text_follows = cells(&line[spot.range.end..])
+        .next()
+        .is_some_and(|(_, cell)| cell.chars().filter(|c| c.is_alphabetic()).count() > 3);
+    let is_serial = spot.is_plain
+        && spot.digits.len() <= 3
+        && line[spot.range.end..].contains(char::is_numeric);
+    spot.currency.is_none()
+        && spot.digits.len() <= 6
+        && (text_follows || is_serial && spot.amount != Amount::ZERO)
+        && line[..spot.range.start].trim().is_empty()
 }
 
 /// The words for these may also open the description of an item.

@@ -45,8 +45,12 @@ pub fn spots(line: &str, above: &str, notation: &Notation) -> Vec<Spot> {
         if let (None, Some((end, named))) = (currency, sign_after(line, ends, notation)) {
             (currency, ends) = (Some(named), end);
         }
-        ends += [".-", ",-", ".–"].iter().find(|it| line[ends..].starts_with(**it)).map_or(0, |it| it.len());
-        let (before, after) = (line[floor..begins].trim_end_matches(' '), line[ends..].trim_start_matches(' '));
+        ends += [".-", ",-", ".–"]
+            .iter()
+            .find(|it| line[ends..].starts_with(**it))
+            .map_or(0, |it| it.len());
+        let (before, after) =
+            (line[floor..begins].trim_end_matches(' '), line[ends..].trim_start_matches(' '));
         let is_rate = after.starts_with('%') && currency.is_none();
         let is_bracketed = before.ends_with('(') && after.starts_with(')');
         if is_bracketed {
@@ -79,7 +83,11 @@ pub fn is_gap_after(text: &str) -> bool {
 }
 
 /// Where the amount begins, its currency, and whether it has a minus.
-fn signs_before(line: &str, free: Range<usize>, notation: &Notation) -> (usize, Option<Currency>, bool) {
+fn signs_before(
+    line: &str,
+    free: Range<usize>,
+    notation: &Notation,
+) -> (usize, Option<Currency>, bool) {
     // A dash that touches the word before it is punctuation.
     let minus = |text: &'_ str| {
         let rest = text.strip_suffix(MINUS).or_else(|| {
@@ -118,7 +126,8 @@ fn sign_after(line: &str, from: usize, notation: &Notation) -> Option<(usize, Cu
         (word, end) = next_word(line, end)?;
     }
     let opens_another = next_word(line, end).is_some_and(|(next, _)| {
-        next.starts_with(|c: char| c.is_ascii_digit() || c == '-') || notation.numbers.contains_key(&next)
+        next.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            || notation.numbers.contains_key(&next)
     });
     Some((end, *notation.currency_signs.get(&word).filter(|_| !opens_another)?))
 }

@@ -21,8 +21,14 @@ const MOST_WORKS: usize = 4;
 const QUOTES: [char; 5] = ['"', '“', '”', '«', '»'];
 
 impl Surveyor {
-    pub(super) fn matters(&self, lines: &[TextLine], class: Option<&Field>, document_type: Option<u32>) -> Vec<Matter> {
-        let has_few_items = lines.iter().filter(|(.., is_item)| *is_item).count() <= MOST_ITEM_LINES;
+    pub(super) fn matters(
+        &self,
+        lines: &[TextLine],
+        class: Option<&Field>,
+        document_type: Option<u32>,
+    ) -> Vec<Matter> {
+        let has_few_items =
+            lines.iter().filter(|(.., is_item)| *is_item).count() <= MOST_ITEM_LINES;
         let lines = lines.iter().filter(|(.., is_item)| has_few_items || !is_item);
         let lines: Vec<_> = lines.map(|(page, text, _)| (*page, *text, words(text))).collect();
         let all: Vec<_> = lines.iter().flat_map(|(.., words)| words.clone()).collect();
@@ -32,20 +38,35 @@ impl Surveyor {
         let found = sought.filter_map(|(name, it)| {
             let (signs, unless) = (lexicon(&it.words), lexicon(&it.unless));
             let mut top = lines.iter().take(it.first_lines.unwrap_or(usize::MAX));
-            let named = top.find(|(_, text, words)| signs.is_in(words) && !unless.is_in(words) && !self.is_blank(text));
+            let named = top.find(|(_, text, words)| {
+                signs.is_in(words) && !unless.is_in(words) && !self.is_blank(text)
+            });
             let named = named.filter(|_| !lexicon(&it.unless_anywhere).is_in(&all));
             let is_coded = document_type.is_some_and(|code| it.code_types.contains(&code));
-            let (page, line) = named.map(|(page, text, _)| (*page, clip(text))).or_else(|| is_coded.then(|| (1, "QR".to_owned())))?;
-            Some(Matter { name: name.clone(), label: it.label.clone(), not_in: it.not_in.clone(), warns: it.warns, page, line })
+            let (page, line) = named
+                .map(|(page, text, _)| (*page, clip(text)))
+                .or_else(|| is_coded.then(|| (1, "QR".to_owned())))?;
+            Some(Matter {
+                name: name.clone(),
+                label: it.label.clone(),
+                not_in: it.not_in.clone(),
+                warns: it.warns,
+                page,
+                line,
+            })
         });
         found.collect()
     }
 
     /// A form has its line whether or not it is filled in: "Interest: $0", "Assignee: ---".
     fn is_blank(&self, line: &str) -> bool {
-        let last = spots(line, "", &self.notation).pop().filter(|it| !line[it.range.end..].contains(char::is_alphanumeric));
+        let last = spots(line, "", &self.notation)
+            .pop()
+            .filter(|it| !line[it.range.end..].contains(char::is_alphanumeric));
         last.is_some_and(|spot| spot.amount == Amount::ZERO)
-            || line.rsplit_once([':', '\t']).is_some_and(|(_, value)| value.contains('-') && !value.contains(char::is_alphanumeric))
+            || line.rsplit_once([':', '\t']).is_some_and(|(_, value)| {
+                value.contains('-') && !value.contains(char::is_alphanumeric)
+            })
     }
 
     pub(super) fn works(&self, lines: &[TextLine]) -> Vec<String> {
@@ -56,12 +77,17 @@ impl Surveyor {
         let text = head.join(" ");
         let pieces: Vec<_> = text.split(QUOTES).collect();
         let quoted = pieces.windows(3).filter_map(|pieces| {
-            let before = words(&pieces[0][pieces[0].ceil_char_boundary(pieces[0].len().saturating_sub(60))..]);
+            let before = words(
+                &pieces[0][pieces[0].ceil_char_boundary(pieces[0].len().saturating_sub(60))..],
+            );
             label.find(&before).last().filter(|hit| hit.end == before.len()).map(|_| pieces[1])
         });
         let mut works = Vec::new();
         for name in labelled.chain(quoted).map(|name| clip(&name.replace(QUOTES, ""))) {
-            if name.contains(char::is_alphabetic) && !works.contains(&name) && works.len() < MOST_WORKS {
+            if name.contains(char::is_alphabetic)
+                && !works.contains(&name)
+                && works.len() < MOST_WORKS
+            {
                 works.push(name);
             }
         }
@@ -72,7 +98,8 @@ impl Surveyor {
         let head = &lines[..lines.len().min(HEAD_LINES)];
         (0..head.len()).find_map(|at| {
             let value = self.labelled(head[at].1, &self.vocabulary.party)?;
-            let below = head.get(at + 1).map(|(_, text, _)| *text).filter(|text| words(text).len() <= 6);
+            let below =
+                head.get(at + 1).map(|(_, text, _)| *text).filter(|text| words(text).len() <= 6);
             let (_, name) = cells(value).find(|(_, cell)| cell.contains(char::is_alphabetic))?;
             let tax_id = [value].into_iter().chain(below).find_map(|text| self.tax_id_in(text));
             Some(Party { name: clip(name), tax_id })
@@ -83,12 +110,18 @@ impl Surveyor {
     fn labelled<'a>(&self, line: &'a str, labels: &Phrases) -> Option<&'a str> {
         let labels = Lexicon::of(labels, &self.vocabulary.fillers);
         cells(line).find_map(|(at, cell)| {
-            let label = cell.split_once(':').map(|(label, _)| label).or(line.contains('\t').then_some(cell))?;
+            let label = cell
+                .split_once(':')
+                .map(|(label, _)| label)
+                .or(line.contains('\t').then_some(cell))?;
             let words = words(label);
             labels.at(&words, 0).filter(|hit| hit.end == words.len())?;
             let value = line[at + label.len()..].trim_start_matches([':', ' ', '\t']);
             // A row of headings has more cells than a label and its value.
-            let is_heading = || cells(line).count() > 4 || self.labels.at(&super::lexicon::words(value), 0).is_some();
+            let is_heading = || {
+                cells(line).count() > 4
+                    || self.labels.at(&super::lexicon::words(value), 0).is_some()
+            };
             (cell.contains(':') || !is_heading()).then_some(value)
         })
     }

@@ -45,8 +45,8 @@ struct Walk {
     /// The text outside item rows, with a mark for each of `figures`.
     words: Vec<String>,
     figures: Vec<Figure>,
-    /// The sum of each column of item rows, and how many figures came before it.
-    columns: Vec<(usize, Figure)>,
+    /// For each column of item rows, how many figures came before it, its heading and its sum.
+    columns: Vec<(usize, String, Figure)>,
     header: Header,
     follows_headings: bool,
     legend: Legend,
@@ -64,7 +64,8 @@ struct Line<'a> {
 impl Surveyor {
     pub fn new(vocabulary: Vocabulary, notation: Notation) -> Self {
         let Vocabulary { fillers, noise, roles, labels, periods, .. } = &vocabulary;
-        let roles = roles.iter().map(|(role, phrases)| (Some(*role), phrases)).chain([(None, noise)]);
+        let roles =
+            roles.iter().map(|(role, phrases)| (Some(*role), phrases)).chain([(None, noise)]);
         let labels = labels.iter().map(|(role, phrases)| (Some(*role), phrases));
         let whole = |phrases| Lexicon::of(phrases, &Default::default());
         Self {
@@ -86,7 +87,12 @@ impl Surveyor {
     }
 
     /// `fields` are those of the class that the document is taken for.
-    pub fn survey(&self, pages: &[Page], class: Option<&Field>, fields: &BTreeMap<Field, FieldSchema>) -> Survey {
+    pub fn survey(
+        &self,
+        pages: &[Page],
+        class: Option<&Field>,
+        fields: &BTreeMap<Field, FieldSchema>,
+    ) -> Survey {
         let mut walk = Walk::default();
         let mut text_lines = Vec::new();
         for (at, page) in pages.iter().enumerate() {
@@ -109,9 +115,11 @@ impl Surveyor {
         }
         let Walk { mut words, mut figures, columns, spelt, .. } = walk;
         let mentions = self.read_prose(&mut words, &mut figures);
-        columns.into_iter().rev().for_each(|(at, sum)| figures.insert(at, sum));
+        columns.into_iter().rev().for_each(|(at, _, sum)| figures.insert(at, sum));
         if figures.len() > MOST_FIGURES {
-            figures.retain(|it| ![Role::Unknown, Role::Measure].contains(&it.role) || it.setting != Setting::Row);
+            figures.retain(|it| {
+                ![Role::Unknown, Role::Measure].contains(&it.role) || it.setting != Setting::Row
+            });
         }
         let is_partial = figures.len() > MOST_FIGURES;
         if is_partial {
@@ -148,7 +156,9 @@ impl Surveyor {
         if row.len() == 1 && !line.text[..row[0].spot.range.start].contains(char::is_alphanumeric) {
             row.retain(|cell| cell.spot.currency.is_none());
         }
-        let is_amount = |spot: &&Spot| spot.currency.is_some() || row.iter().any(|it| it.spot.range == spot.range);
+        let is_amount = |spot: &&Spot| {
+            spot.currency.is_some() || row.iter().any(|it| it.spot.range == spot.range)
+        };
         let amounts: Vec<_> = spots.iter().filter(is_amount).collect();
         self.read_structure(line, amounts.is_empty(), walk);
 
@@ -176,13 +186,18 @@ impl Surveyor {
     fn read_structure(&self, line: &Line, has_no_amounts: bool, walk: &mut Walk) {
         let (text, words) = (line.text.trim(), words(line.text));
         let is_capital = text.starts_with(char::is_uppercase);
-        let is_labelled = text.split_once(':').is_some_and(|(label, _)| label.split(' ').count() <= 4);
-        let opens = is_capital && (self.clauses.at(&words, 0).is_some() || is_labelled && !walk.operative);
+        let is_labelled =
+            text.split_once(':').is_some_and(|(label, _)| label.split(' ').count() <= 4);
+        let opens =
+            is_capital && (self.clauses.at(&words, 0).is_some() || is_labelled && !walk.operative);
         if opens || line.text.contains('\t') && !walk.operative {
             walk.words.push(STOP.to_owned());
         }
         let decides = self.operative.find(&words).into_iter().any(|hit| {
-            hit.start == 0 && is_capital || hit.end == words.len() && !text.ends_with(char::is_lowercase)
+            let is_proclaimed = text.contains(&format!("{}:", words[hit.start].to_uppercase()));
+            is_proclaimed
+                || hit.start == 0 && is_capital
+                || hit.end == words.len() && !text.ends_with(char::is_lowercase)
         });
         if decides && !walk.operative {
             walk.operative = true;
@@ -197,9 +212,11 @@ impl Surveyor {
         if let Some(legend) = self.legend(line.text, &words) {
             walk.legend = legend.or(walk.legend);
         }
-        let (headings, known) = if has_no_amounts { self.headings(line.text) } else { (Vec::new(), 0) };
+        let (headings, known) =
+            if has_no_amounts { self.headings(line.text) } else { (Vec::new(), 0) };
         let has_period = headings.iter().any(|it| it.period.is_some());
-        let is_heading = known >= 2 || known == 1 && walk.follows_headings && (has_period || headings.len() > 1);
+        let is_heading =
+            known >= 2 || known == 1 && walk.follows_headings && (has_period || headings.len() > 1);
         if is_heading {
             if !walk.follows_headings {
                 walk.header = Header::default();
@@ -217,16 +234,21 @@ impl Surveyor {
             let last = piece.trim_end_matches('.').rsplit(|c: char| !c.is_alphanumeric()).next();
             let rest = &text[piece.as_ptr().addr() - text.as_ptr().addr() + piece.len()..];
             let is_abbreviation = last.is_some_and(|it| {
-                it.starts_with(char::is_alphabetic) && it.chars().count() <= LONGEST_ABBREVIATION && !it.starts_with(char::is_lowercase)
+                it.starts_with(char::is_alphabetic)
+                    && it.chars().count() <= LONGEST_ABBREVIATION
+                    && !it.starts_with(char::is_lowercase)
             });
             let next = rest.trim_start_matches('-');
-            let ends = piece.ends_with('.') && !is_abbreviation
-                && (next.trim().is_empty() || next.starts_with(' ') && next.trim_start().starts_with(char::is_uppercase));
+            let ends = piece.ends_with('.')
+                && !is_abbreviation
+                && (next.trim().is_empty()
+                    || next.starts_with(' ') && next.trim_start().starts_with(char::is_uppercase));
             if ends || piece.ends_with(';') || rest.is_empty() {
                 let done = piece.as_ptr().addr() - text.as_ptr().addr() + piece.len();
                 walk.words.extend(words(&text[..done]));
                 let sentence = walk.words.iter().rev().take_while(|word| *word != STOP);
-                let is_heading = sentence.clone().nth(LONGEST_HEADING).is_none() && sentence.clone().all(|it| it != AMOUNT);
+                let is_heading = sentence.clone().nth(LONGEST_HEADING).is_none()
+                    && sentence.clone().all(|it| it != AMOUNT);
                 if ends && !is_heading || piece.ends_with(';') && !walk.operative {
                     walk.words.push(STOP.to_owned());
                 }
@@ -247,7 +269,9 @@ impl Surveyor {
         }
         let spelt = words_beside(&squeeze(before), &squeeze(after), money, &self.notation);
         // "Five dollars ($5)" names in words the currency that its sign leaves open.
-        if let Some(spelt) = spelt.filter(|it| it.amount == money.amount && money.currency == self.notation.currency) {
+        if let Some(spelt) =
+            spelt.filter(|it| it.amount == money.amount && money.currency == self.notation.currency)
+        {
             money = spelt;
         }
         let digits = match spelt {
@@ -264,7 +288,9 @@ impl Surveyor {
             role: cell.map_or(Role::Unknown, |cell| cell.label.role),
             also: cell.map_or_else(BTreeSet::new, |cell| cell.label.also.clone()),
             period: cell.and_then(|cell| cell.label.period),
-            setting: cell.map_or(Setting::Prose, |it| if it.label.is_sum { Setting::Sum } else { Setting::Row }),
+            setting: cell.map_or(Setting::Prose, |it| {
+                if it.label.is_sum { Setting::Sum } else { Setting::Row }
+            }),
             operative: walk.operative,
             digits,
             page: line.page.number,
@@ -275,22 +301,27 @@ impl Surveyor {
 
     fn add_to_column(&self, line: &Line, cell: &Cell, walk: &mut Walk) {
         let money = self.money(cell.spot, line.text, cell.legend.or(walk.legend));
-        let same = walk.columns.iter_mut().map(|(_, sum)| sum).find(|sum| {
-            (sum.role, sum.period, sum.money.currency) == (cell.label.role, cell.label.period, money.currency)
+        let heading = cell.column.as_deref().unwrap_or_default();
+        let same = walk.columns.iter_mut().find(|(_, known, sum)| {
+            (sum.period.is_some() || known == heading)
+                && (sum.role, sum.period, sum.money.currency) == (cell.label.role, cell.label.period, money.currency)
                 // Each sheet of a workbook is a table of its own.
                 && (sum.page == line.page.number || !walk.header.is_tabbed)
         });
         match same {
-            Some(sum) => {
+            Some((.., sum)) => {
                 if let Setting::Column(rows) = &mut sum.setting {
                     *rows += 1;
                 }
                 sum.money.amount += money.amount;
-                sum.line = format!("Σ {}", cell.column.as_deref().unwrap_or_default());
+                sum.line = format!("Σ {heading}");
             }
             None => {
-                let first = Figure { setting: Setting::Column(1), ..self.figure(line, cell.spot, Some(cell), walk) };
-                walk.columns.push((walk.figures.len(), first));
+                let first = Figure {
+                    setting: Setting::Column(1),
+                    ..self.figure(line, cell.spot, Some(cell), walk)
+                };
+                walk.columns.push((walk.figures.len(), heading.to_owned(), first));
             }
         }
     }
@@ -304,5 +335,8 @@ fn is_copy(a: &Page, b: &Page) -> bool {
     let has_amount = |word: &str| word.contains([',', '$']) && word.contains(char::is_numeric);
     let mut differing = lines(a).zip(lines(b)).filter(|(a, b)| !a.clone().eq(b.clone()));
     let are_alike = differing.by_ref().take(2).all(|(a, b)| !a.chain(b).any(has_amount));
-    are_alike && differing.next().is_none() && lines(a).count() == lines(b).count() && lines(a).count() > 4
+    are_alike
+        && differing.next().is_none()
+        && lines(a).count() == lines(b).count()
+        && lines(a).count() > 4
 }

@@ -45,7 +45,7 @@ impl Surveyor {
     /// The headings of a line that has no amounts, and how many of them are known words.
     pub(super) fn headings(&self, line: &str) -> (Vec<Heading>, usize) {
         let mut headings = Vec::new();
-        for (at, text) in cells(line) {
+        for (at, text) in cells(line).flat_map(|cell| self.parted(cell)) {
             let words = words(text);
             if words.len() > MOST_HEADING_WORDS || text.contains(':') || is_value(text) {
                 return (Vec::new(), 0);
@@ -53,17 +53,49 @@ impl Surveyor {
             let label = self.label(&words);
             // A heading may set a rate apart with its sign alone: "Present %".
             let is_rate = words.iter().any(|word| word == "%") && !text.contains(char::is_numeric);
-            let role = if is_rate || label.also.contains(&Role::Measure) && !label.role.is_specific() {
-                Role::Measure
-            } else {
-                label.role
-            };
+            let role =
+                if is_rate || label.also.contains(&Role::Measure) && !label.role.is_specific() {
+                    Role::Measure
+                } else {
+                    label.role
+                };
             let (span, legend) = (span(line, at..at + text.len()), self.named_in(text));
-            headings.push(Heading { span, text: text.to_owned(), role, period: label.period, legend });
+            headings.push(Heading {
+                span,
+                text: text.to_owned(),
+                role,
+                period: label.period,
+                legend,
+            });
         }
         let known = headings.iter().filter(|it| it.role != Role::Unknown || it.period.is_some());
         let known = known.count();
         (headings, known)
+    }
+
+    /// In a crowded table one space may be all that parts "previous" from "present".
+    fn parted<'a>(&self, (at, text): (usize, &'a str)) -> Vec<(usize, &'a str)> {
+        use Period::*;
+        let (mut parts, mut from) = (Vec::new(), 0);
+        let starts = text.match_indices(' ').map(|(space, _)| space + 1);
+        for start in starts
+            .take(2 * MOST_HEADING_WORDS)
+            .filter(|it| text[*it..].starts_with(char::is_uppercase))
+        {
+            let before = self
+                .periods
+                .find(&words(&text[from..start]))
+                .into_iter()
+                .map(|it| it.meaning)
+                .min();
+            let next = self.periods.at(&words(&text[start..]), 0).map(|hit| hit.meaning);
+            if matches!(before.zip(next), Some((Previous, Present) | (Present, Accumulated))) {
+                parts.push((at + from, text[from..start].trim_end()));
+                from = start;
+            }
+        }
+        parts.push((at + from, &text[from..]));
+        parts
     }
 }
 
@@ -90,13 +122,23 @@ impl Header {
             return vec![None; spots.len()];
         }
         let spans: Vec<_> = spots.iter().map(|spot| span(line, spot.range.clone())).collect();
+        let texts = cells(&line[..spots.first().map_or(0, |it| it.range.start)]).count();
         let mut found: Vec<Option<Heading>> = vec![None; spots.len()];
         for headings in self.lines.iter().rev() {
-            let own = if self.is_tabbed { in_cell(headings, &spans) } else { nearest(headings, &spans) };
+            let own = match headings.len().checked_sub(spans.len()) {
+                _ if self.is_tabbed => in_cell(headings, &spans),
+                // With a cell for each heading, their order tells more than where they stand.
+                Some(spare) if spare == texts && spans.len() > 1 && self.lines.len() == 1 => {
+                    headings[spare..].iter().map(Some).collect()
+                }
+                _ => nearest(headings, &spans),
+            };
             for ((found, own), span) in found.iter_mut().zip(own).zip(&spans) {
                 match found {
                     None => *found = own.cloned(),
-                    Some(lower) => self.group(headings, span).into_iter().for_each(|it| lower.under(it)),
+                    Some(lower) => {
+                        self.group(headings, span).into_iter().for_each(|it| lower.under(it))
+                    }
                 }
             }
         }
@@ -116,7 +158,9 @@ impl Header {
 
 impl Heading {
     fn under(&mut self, group: &Self) {
-        if self.role == Role::Unknown || self.role == Role::Total && group.role != Role::Measure && group.role.is_specific() {
+        if self.role == Role::Unknown
+            || self.role == Role::Total && group.role != Role::Measure && group.role.is_specific()
+        {
             self.role = group.role;
         }
         self.period = self.period.into_iter().chain(group.period).min();
@@ -126,7 +170,10 @@ impl Heading {
 
 /// A number or a date shows that its line is one of labels and values.
 fn is_value(text: &str) -> bool {
-    text.starts_with(char::is_numeric) && text.len() > 2 && !text.contains(char::is_alphabetic) && !text.contains('%')
+    text.starts_with(char::is_numeric)
+        && text.len() > 2
+        && !text.contains(char::is_alphabetic)
+        && !text.contains('%')
 }
 
 fn in_cell<'a>(headings: &'a [Heading], spans: &[Range<usize>]) -> Vec<Option<&'a Heading>> {

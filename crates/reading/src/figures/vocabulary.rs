@@ -6,7 +6,10 @@ use govexe_core::{Currency, Field, Kind, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Period, Role, lexicon::{Lexicon, words}};
+use super::{
+    Period, Role,
+    lexicon::{Lexicon, words},
+};
 
 /// Phrases parted by commas. Case, accents and fillers do not count, a final `*` stands for any
 /// ending, and `...` for a few words of any kind.

@@ -5,10 +5,14 @@ use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 use govexe_core::Field;
 use regex::{Captures, Regex};
 
-use super::{BadPattern, compile, narrowed};
+use super::{
+    BadPattern, compile,
+    forms::{Unfolded, unfold},
+    narrowed,
+};
 use crate::{
     Claim, Documents, Doubt, FieldSchema, Finding, Method, Notation, Page, Pattern, Reading,
-    Surveyor, confirm,
+    Surveyor, confirm, notation::squeeze,
 };
 
 /// Ends each page, so that a pattern can name it as `\f`.
@@ -99,8 +103,10 @@ impl Extractor {
         let fields = class.fields.iter().map(|(name, schema, _)| (name.clone(), schema.clone()));
         let survey = surveyor.survey(pages, Some(name), &fields.collect());
         let mut reading = Reading { class: Some(name.clone()), survey, ..Reading::default() };
+        let forms = narrow.first().map(unfold).unwrap_or_default();
         for (field, schema, patterns) in &class.fields {
-            match decide(patterns.iter().filter_map(|it| self.search(it, schema, &scroll))) {
+            let found = decide(patterns.iter().filter_map(|it| self.search(it, schema, &scroll)));
+            match found.or_else(|| self.in_a_form(patterns, schema, &forms)) {
                 Some(Outcome::Found(finding)) => {
                     reading.findings.insert(field.clone(), finding);
                 }
@@ -114,12 +120,32 @@ impl Extractor {
         reading
     }
 
+    /// Its quote is the row of values, since the page has no passage with both it and its label.
+    fn in_a_form(
+        &self,
+        patterns: &[CompiledPattern],
+        schema: &FieldSchema,
+        forms: &[Unfolded],
+    ) -> Option<Outcome> {
+        forms.iter().find_map(|Unfolded { row, page }| {
+            let scroll = Scroll::new(std::slice::from_ref(page));
+            let Outcome::Found(mut finding) =
+                patterns.iter().find_map(|it| self.search(it, schema, &scroll))?
+            else {
+                return None;
+            };
+            finding.claim.quote = squeeze(row);
+            Some(Outcome::Found(finding))
+        })
+    }
+
     fn classify(&self, text: &str) -> Option<(&Field, &CompiledClass)> {
         let earliest = |signs: fn(&CompiledClass) -> &[Regex]| {
             let found = self.classes.iter().filter_map(|(name, class)| {
                 let matches = signs(class).iter().filter_map(|sign| sign.find(text));
                 // Of two titles that begin at one place, the longer says more.
-                let places = matches.map(|it| (it.end() - it.as_str().trim_start().len(), Reverse(it.end())));
+                let places = matches
+                    .map(|it| (it.end() - it.as_str().trim_start().len(), Reverse(it.end())));
                 Some((places.min()?, (name, class)))
             });
             found.min_by_key(|(start, _)| *start).map(|(_, class)| class)

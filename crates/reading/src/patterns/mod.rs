@@ -1,6 +1,7 @@
 //! The declared patterns of `documents.toml`, compiled.
 
 mod extract;
+mod forms;
 mod redact;
 
 use std::collections::BTreeMap;

@@ -24,7 +24,13 @@ struct Sheet<'a> {
 pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     let of = |period| distinct(survey.those(|it| it.is(&WORK) && it.period == Some(period)));
     let nets = distinct(survey.those(|it| it.role == Role::Net && it.is_current()));
-    let sheet = Sheet { survey, known, previous: of(Period::Previous), accumulated: of(Period::Accumulated), nets };
+    let sheet = Sheet {
+        survey,
+        known,
+        previous: of(Period::Previous),
+        accumulated: of(Period::Accumulated),
+        nets,
+    };
     let grosses = sheet.grosses();
     let ends = match sheet.nets.as_slice() {
         [] => survey.those(|it| it.is(&WORK) && it.is_current() && !it.is_summed()),
@@ -32,7 +38,9 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     };
     let mut sums = takings::sums(survey, &grosses, &ends);
     sums.retain(|sum| !sum.taken.is_empty() || sum.net.role == Role::Net);
-    sums.sort_by_key(|sum| (sum.gross, sum.gross != sum.source.money.amount, sum.source.is_summed()));
+    sums.sort_by_key(|sum| {
+        (sum.gross, sum.gross != sum.source.money.amount, sum.source.is_summed())
+    });
     sums.dedup_by_key(|sum| (sum.gross, TAKEN.map(|it| sheet.total(&sum.taken, it))));
     let mut weighed = match sums.as_slice() {
         [sum] => sheet.adding_up(sum),
@@ -45,30 +53,56 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
 impl<'a> Sheet<'a> {
     /// What the period's work could come to. What it adds to the earlier periods' is one reading.
     fn grosses(&self) -> Vec<(Amount, &'a Figure)> {
-        let before: Vec<_> = self.previous.iter().map(|it| it.size()).filter(|it| *it != Amount::ZERO).collect();
+        let before: Vec<_> =
+            self.previous.iter().map(|it| it.size()).filter(|it| *it != Amount::ZERO).collect();
         let slack = slack(self.survey, 2);
         let is_accumulated = |it: &Figure| {
             let is_called_so = self.accumulated.iter().any(|other| other.money == it.money);
-            let is_the_rest = |other: &Figure| other.is(&WORK) && before.iter().any(|before| is_near(it.size() - *before, other.size(), slack));
+            let is_the_rest = |other: &Figure| {
+                other.is(&WORK)
+                    && before.iter().any(|before| is_near(it.size() - *before, other.size(), slack))
+            };
             let grows = before.iter().any(|before| self.survey.states(it.size() + *before, slack));
-            it.period.is_none() && !before.is_empty() && !grows && (is_called_so || self.survey.figures.iter().any(is_the_rest))
+            it.period.is_none()
+                && !before.is_empty()
+                && !grows
+                && (is_called_so || self.survey.figures.iter().any(is_the_rest))
         };
-        let stated = self.survey.those(|it| it.is(&WORK) && it.is_current() && it.money.amount > Amount::ZERO && !is_accumulated(it));
+        let stated = self.survey.those(|it| {
+            it.is(&WORK) && it.is_current() && it.money.amount > Amount::ZERO && !is_accumulated(it)
+        });
         let mut grosses: Vec<_> = stated.into_iter().map(|it| (it.money.amount, it)).collect();
-        let certified = self.known.account.map(|it| it.certified.amount).filter(|_| self.previous.is_empty());
-        for total in self.survey.those(|it| it.is(&WORK) && (it.period == Some(Period::Accumulated) || is_accumulated(it))) {
+        let certified =
+            self.known.account.map(|it| it.certified.amount).filter(|_| self.previous.is_empty());
+        for total in self.survey.those(|it| {
+            it.is(&WORK) && (it.period == Some(Period::Accumulated) || is_accumulated(it))
+        }) {
             let earlier = self.previous.iter().map(|it| it.size()).chain(certified);
-            grosses.extend(earlier.map(|it| (total.size() - it, total)).filter(|(gross, _)| *gross > Amount::ZERO));
+            grosses.extend(
+                earlier
+                    .map(|it| (total.size() - it, total))
+                    .filter(|(gross, _)| *gross > Amount::ZERO),
+            );
         }
-        if let Some(stated) = self.known.stated.get(&Quantity::Work).filter(|it| grosses.iter().any(|(gross, _)| *gross == it.amount)) {
+        if let Some(stated) = self
+            .known
+            .stated
+            .get(&Quantity::Work)
+            .filter(|it| grosses.iter().any(|(gross, _)| *gross == it.amount))
+        {
             grosses.retain(|(gross, _)| *gross == stated.amount);
         }
         grosses
     }
 
     fn adding_up(&self, sum: &Sum) -> Weighed {
-        let gross = sum.source.worked(Quantity::Work, &[sum.source.size(), sum.gross - sum.source.size()]);
-        let witness = if sum.taken.is_empty() { self.witness(sum.gross).unwrap_or(BorneBy::Wording) } else { BorneBy::Arithmetic };
+        let gross =
+            sum.source.worked(Quantity::Work, &[sum.source.size(), sum.gross - sum.source.size()]);
+        let witness = if sum.taken.is_empty() {
+            self.witness(sum.gross).unwrap_or(BorneBy::Wording)
+        } else {
+            BorneBy::Arithmetic
+        };
         let rivals = self.rivals(sum.gross, sum.source);
         if !rivals.is_empty() && !self.known.stated.contains_key(&Quantity::Work) {
             let others = rivals.into_iter().map(|it| it.as_candidate(Quantity::Work));
@@ -79,62 +113,123 @@ impl<'a> Sheet<'a> {
 
     /// What says that the period's work is another amount: the items, or the accumulated figures.
     fn rivals(&self, gross: Amount, source: &Figure) -> Vec<&'a Figure> {
-        let printed = |amount, slack| self.survey.figures.iter().any(|it| !matches!(it.setting, Setting::Column(_)) && it.is_current() && is_near(it.size(), amount, slack));
+        let printed = |amount, slack| {
+            self.survey.figures.iter().any(|it| {
+                !matches!(it.setting, Setting::Column(_))
+                    && it.is_current()
+                    && is_near(it.size(), amount, slack)
+            })
+        };
         let mut rivals = self.survey.those(|it| match it.setting {
             Setting::Column(rows) if it.period == Some(Period::Present) && it.is(&WORK) => {
                 // Headings of groups of items may carry subtotals, which are then counted twice.
                 let (sum, slack) = (it.size(), slack(self.survey, rows as usize));
-                !is_near(sum, gross, slack) && !printed(sum, slack) && !printed(sum.basis_points(5_000), slack)
+                !is_near(sum, gross, slack)
+                    && !printed(sum, slack)
+                    && !printed(sum.basis_points(5_000), slack)
             }
-            _ => source.period.is_none() && source.role != Role::Gross && it.period == Some(Period::Present) && it.is(&WORK) && it.size() > gross,
+            _ => {
+                source.period.is_none()
+                    && source.role != Role::Gross
+                    && it.period == Some(Period::Present)
+                    && it.is(&WORK)
+                    && it.size() > gross
+            }
         });
         // With earlier periods on the sheet, a vague total may include them.
-        let is_vague = source.period.is_none() && source.role != Role::Gross && self.witness(gross).is_none();
-        let has_earlier = self.previous.iter().any(|it| it.size() != Amount::ZERO && it.size() < gross);
-        if self.witness(gross) == Some(BorneBy::Account) && rivals.iter().all(|it| !it.is_summed()) {
+        let is_vague =
+            source.period.is_none() && source.role != Role::Gross && self.witness(gross).is_none();
+        let has_earlier =
+            self.previous.iter().any(|it| it.size() != Amount::ZERO && it.size() < gross);
+        if self.witness(gross) == Some(BorneBy::Account) && rivals.iter().all(|it| !it.is_summed())
+        {
             rivals.clear();
         }
-        rivals.extend(self.accumulated.iter().filter(|it| is_vague && has_earlier && it.size() == gross));
+        rivals.extend(
+            self.accumulated.iter().filter(|it| is_vague && has_earlier && it.size() == gross),
+        );
         rivals
     }
 
     /// Whether the earlier periods and this one make the accumulated amount, or the items do.
     fn witness(&self, gross: Amount) -> Option<BorneBy> {
         let slack = slack(self.survey, 2);
-        let follows = |before: Amount| before != Amount::ZERO && self.survey.figures.iter().any(|it| it.is(&WORK) && is_near(it.size(), before + gross, slack));
-        let is_items = |it: &Figure| it.is_summed() && it.is_current() && it.is(&WORK) && is_near(it.size(), gross, slack);
+        let follows = |before: Amount| {
+            before != Amount::ZERO
+                && self
+                    .survey
+                    .figures
+                    .iter()
+                    .any(|it| it.is(&WORK) && is_near(it.size(), before + gross, slack))
+        };
+        let is_items = |it: &Figure| {
+            it.is_summed() && it.is_current() && it.is(&WORK) && is_near(it.size(), gross, slack)
+        };
         if self.known.account.is_some_and(|account| follows(account.certified.amount)) {
             Some(BorneBy::Account)
         } else {
-            let is_printed = self.survey.figures.iter().any(|it| !it.is_summed() && it.size() == gross);
-            (self.previous.iter().any(|it| follows(it.size())) || is_printed && self.survey.figures.iter().any(is_items)).then_some(BorneBy::Arithmetic)
+            let is_printed =
+                self.survey.figures.iter().any(|it| !it.is_summed() && it.size() == gross);
+            (self.previous.iter().any(|it| follows(it.size()))
+                || is_printed && self.survey.figures.iter().any(is_items))
+            .then_some(BorneBy::Arithmetic)
         }
     }
 
     /// With no net amount, each figure needs its own words. With one, the sheet does not add up.
     fn without_a_sum(&self, grosses: &[(Amount, &'a Figure)], none_fits: bool) -> Weighed {
         let rows = takings::rows(self.survey);
-        let taken: Vec<_> = rows.iter().copied().filter(|it| it.is(&CERTAIN) && it.setting != Setting::Sum).collect();
+        let taken: Vec<_> = rows
+            .iter()
+            .copied()
+            .filter(|it| {
+                it.is(&CERTAIN) && (it.setting != Setting::Sum || it.role != Role::Deduction)
+            })
+            .collect();
         let mut grosses = grosses.to_vec();
-        grosses.sort_by_key(|(gross, it)| (*gross != it.size(), it.period.is_none(), it.role != Role::Gross, !it.role.is_specific(), it.is_summed()));
-        let candidate = |(gross, it): &(Amount, &Figure)| it.worked(Quantity::Work, &[it.size(), *gross - it.size()]);
+        grosses.sort_by_key(|(gross, it)| {
+            (
+                *gross != it.size(),
+                it.period.is_none(),
+                it.role != Role::Gross,
+                !it.role.is_specific(),
+                it.is_summed(),
+            )
+        });
+        let candidate = |(gross, it): &(Amount, &Figure)| {
+            it.worked(Quantity::Work, &[it.size(), *gross - it.size()])
+        };
         let fails = none_fits && !self.nets.is_empty() && !grosses.is_empty();
-        let mut weighed = Weighed { warnings: fails.then(|| self.shortfall(grosses[0].0, &taken)).flatten().into_iter().collect(), ..Weighed::default() };
+        let mut weighed = Weighed {
+            warnings: fails
+                .then(|| self.shortfall(grosses[0].0, &taken))
+                .flatten()
+                .into_iter()
+                .collect(),
+            ..Weighed::default()
+        };
         if self.known.stated.contains_key(&Quantity::Work) {
             return self.with_takings(weighed, &taken, BorneBy::Wording);
         }
         let is_told = |it: &Figure| it.period.is_some() || it.role == Role::Gross;
         let told: Vec<_> = grosses.iter().filter(|(_, it)| is_told(it)).collect();
         let pool = if told.is_empty() { grosses.iter().collect() } else { told };
-        let is_unexplained = |it: &&Figure| !it.is(&CERTAIN) && it.role != Role::Bond && it.size() != pool[0].0;
+        let is_unexplained =
+            |it: &&Figure| !it.is(&CERTAIN) && it.role != Role::Bond && it.size() != pool[0].0;
         let is_sure = |(gross, it): &&&(Amount, &Figure)| {
-            let is_only = pool.iter().all(|(other, _)| other == gross) && it.role != Role::Unknown && (is_told(it) || self.previous.is_empty());
-            let is_witnessed = self.witness(*gross).is_some() && pool.iter().all(|(other, _)| other == gross || self.witness(*other).is_none());
-            (is_only || is_witnessed) && self.rivals(*gross, it).is_empty() && !rows.iter().any(is_unexplained)
+            let is_only = pool.iter().all(|(other, _)| other == gross)
+                && it.role != Role::Unknown
+                && (is_told(it) || self.previous.is_empty());
+            let is_witnessed = self.witness(*gross).is_some()
+                && pool.iter().all(|(other, _)| other == gross || self.witness(*other).is_none());
+            (is_only || is_witnessed)
+                && self.rivals(*gross, it).is_empty()
+                && !rows.iter().any(is_unexplained)
         };
         match pool.iter().find(is_sure).filter(|_| none_fits && !fails) {
             Some(gross) => {
-                weighed = weighed.and(candidate(gross), self.witness(gross.0).unwrap_or(BorneBy::Wording));
+                weighed = weighed
+                    .and(candidate(gross), self.witness(gross.0).unwrap_or(BorneBy::Wording));
                 self.with_takings(weighed, &taken, BorneBy::Wording)
             }
             None => {
@@ -153,27 +248,42 @@ impl<'a> Sheet<'a> {
         let unsorted = taken.iter().find(|it| self.kind(it, taken).is_none());
         let repeated = [Role::Retention, Role::Recovery].into_iter().find(|role| {
             let is_stated = self.known.stated.keys().any(|it| *it != Quantity::Work);
-            witness == BorneBy::Wording && !is_stated && taken.iter().filter(|it| it.role == *role).count() > 1
+            witness == BorneBy::Wording
+                && !is_stated
+                && taken.iter().filter(|it| it.role == *role).count() > 1
         });
         for quantity in TAKEN {
-            let rows: Vec<_> = taken.iter().filter(|it| self.kind(it, taken) == Some(quantity)).collect();
-            let zero = || self.survey.figures.iter().find(|it| it.is_current() && it.size() == Amount::ZERO && kind(it.role) == Some(quantity));
+            let rows: Vec<_> =
+                taken.iter().filter(|it| self.kind(it, taken) == Some(quantity)).collect();
+            let zero = || {
+                self.survey.figures.iter().find(|it| {
+                    it.is_current() && it.size() == Amount::ZERO && kind(it.role) == Some(quantity)
+                })
+            };
             if let Some(first) = rows.first().map(|it| **it).or_else(zero) {
                 let terms: Vec<_> = rows.iter().map(|it| it.size()).collect();
                 weighed = weighed.and(first.worked(quantity, &terms), witness);
             }
         }
         if let Some(row) = unsorted {
-            let why = Text::of(("no sé de qué es un descuento", "I cannot tell what a deduction is for"));
+            let why =
+                Text::of(("no sé de qué es un descuento", "I cannot tell what a deduction is for"));
             let with_it = TAKEN.map(|it| row.worked(it, &[self.total(taken, it), row.size()]));
-            let is_free = |it: &super::Candidate| it.quantity == Quantity::Deductions || it.money.amount == row.size();
+            let is_free = |it: &super::Candidate| {
+                it.quantity == Quantity::Deductions || it.money.amount == row.size()
+            };
             // A tax is withheld when the certificate is paid, so it may be no deduction at all.
-            let without = (row.role == Role::Withholding).then(|| row.worked(Quantity::Deductions, &[self.total(taken, Quantity::Deductions)]));
+            let without = (row.role == Role::Withholding).then(|| {
+                row.worked(Quantity::Deductions, &[self.total(taken, Quantity::Deductions)])
+            });
             return weighed.asking(why, with_it.into_iter().filter(is_free).chain(without));
         }
         match repeated.and_then(|role| Some((role, kind(role)?))) {
             Some((role, quantity)) => {
-                let each = taken.iter().filter(|it| it.role == role).map(|it| it.worked(quantity, &[it.size()]));
+                let each = taken
+                    .iter()
+                    .filter(|it| it.role == role)
+                    .map(|it| it.worked(quantity, &[it.size()]));
                 weighed.asking(unsure(), each)
             }
             None => weighed,
@@ -183,10 +293,16 @@ impl<'a> Sheet<'a> {
     /// A row of no known kind is another deduction once the two kinds that it might be are there.
     fn kind(&self, row: &Figure, taken: &[&Figure]) -> Option<Quantity> {
         let is_there = |quantity| taken.iter().any(|it| kind(it.role) == Some(quantity));
-        let is_stated = |it: &Quantity| self.known.stated.get(it).is_some_and(|it| it.amount == row.size());
+        let is_stated =
+            |it: &Quantity| self.known.stated.get(it).is_some_and(|it| it.amount == row.size());
         let is_settled = self.known.stated.contains_key(&Quantity::Deductions)
-            || row.role != Role::Withholding && row.setting != Setting::Sum && is_there(Quantity::Retention) && is_there(Quantity::Recovery);
-        kind(row.role).or_else(|| TAKEN.into_iter().find(is_stated)).or(is_settled.then_some(Quantity::Deductions))
+            || row.role != Role::Withholding
+                && row.setting != Setting::Sum
+                && is_there(Quantity::Retention)
+                && is_there(Quantity::Recovery);
+        kind(row.role)
+            .or_else(|| TAKEN.into_iter().find(is_stated))
+            .or(is_settled.then_some(Quantity::Deductions))
     }
 
     fn total(&self, taken: &[&Figure], quantity: Quantity) -> Amount {
@@ -195,7 +311,8 @@ impl<'a> Sheet<'a> {
 
     fn shortfall(&self, gross: Amount, taken: &[&Figure]) -> Option<Text> {
         let net = self.nets.last()?;
-        let terms: Vec<_> = [gross].into_iter().chain(taken.iter().map(|it| minus(it.size()))).collect();
+        let terms: Vec<_> =
+            [gross].into_iter().chain(taken.iter().map(|it| minus(it.size()))).collect();
         let sum = net.worked(Quantity::Work, &terms);
         let left = sum.working.into_iter().chain([sum.money.into()]);
         let says = Text::of(("pero su neto es", "but its net amount is"));
@@ -207,7 +324,8 @@ impl<'a> Sheet<'a> {
     fn against_the_account(&self) -> Option<Text> {
         let certified: Money = self.known.account?.certified;
         let printed: Vec<_> = self.previous.iter().filter(|it| !it.is_summed()).collect();
-        let agrees = |it: &&Figure| is_near(it.size(), certified.amount, Amount::from_cents(10_000));
+        let agrees =
+            |it: &&Figure| is_near(it.size(), certified.amount, Amount::from_cents(10_000));
         let stated = printed.last().filter(|_| !self.previous.iter().any(agrees))?;
         let parts = [
             Text::of(("da como certificado antes", "it gives as certified before")),

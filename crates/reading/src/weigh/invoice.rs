@@ -6,7 +6,9 @@ use super::{Candidate, Known, Weighed, distinct, does_not_add_up, is_near, slack
 use crate::{Digits, Figure, Quantity::Billed, Role, Setting, Survey};
 
 pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
-    let printed = |roles: &[Role]| distinct(survey.those(|it| it.is(roles) && !it.is_summed() && it.size() != Amount::ZERO));
+    let printed = |roles: &[Role]| {
+        distinct(survey.those(|it| it.is(roles) && !it.is_summed() && it.size() != Amount::ZERO))
+    };
     let mut totals = printed(&[Role::Billed, Role::Total, Role::Net]);
     // An item's own amount, or one in its description, is a total only where there is no other.
     if totals.iter().any(|it| matches!(it.setting, Setting::Row | Setting::Sum)) {
@@ -22,7 +24,11 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     let adding_up: Vec<_> = pool.iter().filter(|it| adds_up(survey, it)).collect();
     let largest = pool.iter().max_by_key(|it| it.size());
     let found = match (pool.as_slice(), adding_up.as_slice()) {
-        (_, [.., sum]) if largest == Some(sum) || pool.last() == Some(sum) && adding_up.len() == 1 => Some((**sum, BorneBy::Arithmetic)),
+        (_, [.., sum])
+            if largest == Some(sum) || pool.last() == Some(sum) && adding_up.len() == 1 =>
+        {
+            Some((**sum, BorneBy::Arithmetic))
+        }
         ([only], _) => Some((*only, known.witness(only.money).unwrap_or(BorneBy::Wording))),
         // The line that spells an amount out is the total's.
         _ => spelt.map(|it| (*it, BorneBy::Wording)).or_else(|| {
@@ -33,7 +39,10 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     match found {
         Some((figure, witness)) => {
             let mut total = figure.as_candidate(Billed);
-            if let (Some(words), None) = (survey.spelt.filter(|it| it.amount.cents() / 100 != figure.size().cents() / 100), spelt) {
+            if let (Some(words), None) = (
+                survey.spelt.filter(|it| it.amount.cents() / 100 != figure.size().cents() / 100),
+                spelt,
+            ) {
                 total.figure.digits = Digits::WordsSay(words);
             }
             Weighed::of(total, witness)
@@ -59,13 +68,23 @@ fn by_code(survey: &Survey, totals: &[&Figure]) -> Option<Weighed> {
         written: money.amount.to_string(),
     };
     let named: Vec<_> = totals.iter().filter(|it| it.role == Role::Billed).copied().collect();
-    let same = (if named.is_empty() { totals } else { &named }).iter().find(|it| it.money.amount == money.amount);
+    let same = (if named.is_empty() { totals } else { &named })
+        .iter()
+        .find(|it| it.money.amount == money.amount);
     let is_misread = totals.iter().all(|it| it.digits == Digits::Scanned && !adds_up(survey, it));
     Some(match same {
-        Some(same) => Weighed::of(Candidate { money, ..same.as_candidate(Billed) }, BorneBy::QrCode),
-        None if totals.is_empty() || is_misread && survey.states(money.amount, Amount::ZERO) => Weighed::of(figure.as_candidate(Billed), BorneBy::QrCode),
+        Some(same) => {
+            Weighed::of(Candidate { money, ..same.as_candidate(Billed) }, BorneBy::QrCode)
+        }
+        None if totals.is_empty() || is_misread && survey.states(money.amount, Amount::ZERO) => {
+            Weighed::of(figure.as_candidate(Billed), BorneBy::QrCode)
+        }
         None => {
-            let why = if is_misread { does_not_add_up() } else { Text::of(("su código QR dice otro total", "its QR code gives another total")) };
+            let why = if is_misread {
+                does_not_add_up()
+            } else {
+                Text::of(("su código QR dice otro total", "its QR code gives another total"))
+            };
             let printed = named.iter().chain(totals).map(|it| it.as_candidate(Billed));
             Weighed::default().asking(why, [figure.as_candidate(Billed)].into_iter().chain(printed))
         }
@@ -77,9 +96,14 @@ fn adds_up(survey: &Survey, total: &Figure) -> bool {
     let taxes = distinct(survey.those(|it| it.is(&[Role::Tax, Role::Withholding])));
     let all: Amount = taxes.iter().map(|it| it.size()).sum();
     let added = || taxes.iter().map(|it| it.size()).chain([all, Amount::ZERO]);
-    let bases = survey.those(|it| it.is(&[Role::Subtotal, Role::Total, Role::Net, Role::Gross]) && !std::ptr::eq(*&it, total));
+    let bases = survey.those(|it| {
+        it.is(&[Role::Subtotal, Role::Total, Role::Net, Role::Gross]) && !std::ptr::eq(*&it, total)
+    });
     bases.iter().any(|base| {
-        let fits = |tax: Amount| (tax != Amount::ZERO || base.role == Role::Subtotal) && is_near(base.size() + tax, total.size(), slack(survey, 2));
+        let fits = |tax: Amount| {
+            (tax != Amount::ZERO || base.role == Role::Subtotal)
+                && is_near(base.size() + tax, total.size(), slack(survey, 2))
+        };
         added().any(fits)
     })
 }

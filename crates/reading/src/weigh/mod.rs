@@ -150,7 +150,12 @@ impl Figure {
             sign.into_iter().chain([self.with(size(**term)).into()])
         });
         let working = (terms.len() > 1).then(|| Text::join(shown, " "));
-        Candidate { quantity, money: self.with(terms.into_iter().copied().sum()), figure: self.clone(), working }
+        Candidate {
+            quantity,
+            money: self.with(terms.into_iter().copied().sum()),
+            figure: self.clone(),
+            working,
+        }
     }
 }
 
@@ -178,7 +183,8 @@ impl Weighed {
     fn asking(mut self, why: Text, all: impl IntoIterator<Item = Candidate>) -> Self {
         let mut candidates = Vec::<Candidate>::new();
         for it in all {
-            let is_new = |known: &Candidate| (known.quantity, known.money) != (it.quantity, it.money);
+            let is_new =
+                |known: &Candidate| (known.quantity, known.money) != (it.quantity, it.money);
             if candidates.len() < MOST_CANDIDATES && candidates.iter().all(is_new) {
                 candidates.push(it);
             }

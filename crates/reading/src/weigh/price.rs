@@ -9,9 +9,14 @@ const VAGUE: [Role; 2] = [Role::Total, Role::Unknown];
 
 /// Where no step says what is sought: an award, else a change, else a budget.
 pub fn decided(survey: &Survey, known: &Known) -> Weighed {
-    let decides = |roles: &[Role]| survey.figures.iter().any(|it| it.operative && it.is(roles));
+    let has_no_articles =
+        survey.figures.iter().all(|it| !it.operative) && !survey.mentions.contains(&Role::Budget);
+    let decides = |roles: &[Role]| {
+        survey.figures.iter().any(|it| (it.operative || has_no_articles) && it.is(roles))
+    };
     let changes = [Role::Increase, Role::Reduction, Role::Change, Role::NewTotal];
-    let is_final = |it: &Figure| it.operative && it.role == Role::NewTotal && it.also.contains(&Role::Award);
+    let is_final =
+        |it: &Figure| it.operative && it.role == Role::NewTotal && it.also.contains(&Role::Award);
     if decides(&[Role::Award]) || survey.figures.iter().any(is_final) {
         price(survey, known)
     } else if decides(&changes) {
@@ -27,15 +32,22 @@ pub fn decided(survey: &Survey, known: &Known) -> Weighed {
 pub fn budget(survey: &Survey, known: &Known) -> Weighed {
     let mut named = survey.decisive(|it| it.role == Role::Budget);
     let decided = distinct(survey.those(|it| it.operative && it.is(&[Role::Total, Role::Price])));
-    if named.iter().all(|it| !it.operative) && decided.iter().any(|it| named.iter().any(|named| named.money == it.money)) {
+    if named.iter().all(|it| !it.operative)
+        && decided.iter().any(|it| named.iter().any(|named| named.money == it.money))
+    {
         named.retain(|named| decided.iter().any(|it| it.money == named.money));
     }
     if named.is_empty() {
         let has_operative_part = survey.figures.iter().any(|it| it.operative);
-        let labelled = || survey.those(|it| it.role == Role::Total && it.size() != Amount::ZERO && it.setting != Setting::Prose);
+        let labelled = || {
+            survey.those(|it| {
+                it.role == Role::Total && it.size() != Amount::ZERO && it.setting != Setting::Prose
+            })
+        };
         named = if has_operative_part { decided } else { distinct(labelled()) };
     }
-    choose(survey, known, Quantity::Budget, &named).unwrap_or_else(|| Weighed::among(Quantity::Budget, named))
+    choose(survey, known, Quantity::Budget, &named)
+        .unwrap_or_else(|| Weighed::among(Quantity::Budget, named))
 }
 
 pub fn price(survey: &Survey, known: &Known) -> Weighed {
@@ -52,9 +64,16 @@ pub fn price(survey: &Survey, known: &Known) -> Weighed {
         named.retain(|it| !it.also.contains(&Role::Bond));
     }
     // An awarding article may go on with a list, of which words name only the first amount.
-    if let [only] = named[..] && (only.role == Role::Award || only.also.contains(&Role::Award)) {
+    if let [only] = named[..]
+        && (only.role == Role::Award || only.also.contains(&Role::Award))
+    {
         let later = survey.figures.iter().skip_while(|it| !std::ptr::eq(*it, only)).skip(1);
-        named = distinct(named.into_iter().chain(later.take_while(|it| it.role == Role::Unknown)).collect());
+        named = distinct(
+            named
+                .into_iter()
+                .chain(later.take_while(|it| it.is(&VAGUE) && it.also.is_empty()))
+                .collect(),
+        );
     }
     let vague = survey.decisive(|it| it.is(&VAGUE) || it.role == Role::Offer);
     // An amount that the act decides under vague words may be the award, whatever its reasons say.
@@ -69,34 +88,51 @@ pub fn price(survey: &Survey, known: &Known) -> Weighed {
     // The amount before tax is the price only where no other includes it.
     let taxes = survey.those(|it| it.role == Role::Tax);
     let with_tax = survey.those(|it| {
-        let adds_up = |net: &&Figure| taxes.iter().any(|tax| is_near(net.size() + tax.size(), it.size(), slack(survey, 2)));
+        let adds_up = |net: &&Figure| {
+            taxes.iter().any(|tax| is_near(net.size() + tax.size(), it.size(), slack(survey, 2)))
+        };
         it.role != Role::Budget && named.iter().any(adds_up) && !named.contains(&it)
     });
     named = distinct(named.into_iter().chain(with_tax).collect());
 
     let likely: Vec<_> = named.iter().chain(&vague).copied().collect();
-    let possible = survey.those(|it| it.also.contains(&Role::Award) || it.also.contains(&Role::Price));
+    let possible =
+        survey.those(|it| it.also.contains(&Role::Award) || it.also.contains(&Role::Price));
     let confirmed = || {
-        let pool = if named.is_empty() { [likely.as_slice(), &possible].concat() } else { Vec::new() };
-        known.confirms(&pool).map(|(it, witness)| Weighed::of(it.as_candidate(Quantity::Price), witness))
+        let pool =
+            if named.is_empty() { [likely.as_slice(), &possible].concat() } else { Vec::new() };
+        known
+            .confirms(&pool)
+            .map(|(it, witness)| Weighed::of(it.as_candidate(Quantity::Price), witness))
     };
     choose(survey, known, Quantity::Price, &named).or_else(confirmed).unwrap_or_else(|| {
         let rest = survey.those(|it| it.role != Role::Other && !likely.is_empty());
-        Weighed::among(Quantity::Price, likely.iter().copied().chain(possible.iter().copied()).chain(rest))
+        Weighed::among(
+            Quantity::Price,
+            likely.iter().copied().chain(possible.iter().copied()).chain(rest),
+        )
     })
 }
 
 /// The only one, the one that something else gives too, or the one that the others add up to.
-fn choose(survey: &Survey, known: &Known, quantity: Quantity, named: &[&Figure]) -> Option<Weighed> {
+fn choose(
+    survey: &Survey,
+    known: &Known,
+    quantity: Quantity,
+    named: &[&Figure],
+) -> Option<Weighed> {
     let whole: Amount = named.iter().map(|it| it.size()).sum();
     let is_sum = |it: &&&Figure| named.len() > 2 && it.size() + it.size() == whole;
     let includes_tax = |it: &&&Figure| {
-        let adds_up = |tax: &Figure| is_near(it.size() + it.size(), whole + tax.size(), slack(survey, 2));
+        let adds_up =
+            |tax: &Figure| is_near(it.size() + it.size(), whole + tax.size(), slack(survey, 2));
         named.len() == 2 && survey.figures.iter().any(|tax| tax.role == Role::Tax && adds_up(tax))
     };
     let (figure, witness) = match (known.confirms(named), named) {
         (Some(confirmed), _) => confirmed,
-        (None, [only]) if !survey.is_partial || only.role.is_specific() => (*only, BorneBy::Wording),
+        (None, [only]) if !survey.is_partial || only.role.is_specific() => {
+            (*only, BorneBy::Wording)
+        }
         _ => (*named.iter().find(|it| is_sum(it) || includes_tax(it))?, BorneBy::Arithmetic),
     };
     Some(Weighed::of(figure.as_candidate(quantity), witness))

@@ -9,9 +9,18 @@ use crate::{Figure, Role, Setting, Survey};
 const MOST_ROWS: usize = 12;
 
 /// Rows that are taken off unless the arithmetic shows that they were not.
-pub const CERTAIN: [Role; 5] = [Role::Retention, Role::Recovery, Role::Fine, Role::Deduction, Role::Withholding];
+pub const CERTAIN: [Role; 5] =
+    [Role::Retention, Role::Recovery, Role::Fine, Role::Deduction, Role::Withholding];
 /// Rows that may be taken off, or may only inform.
-const POSSIBLE: [Role; 7] = [Role::Advance, Role::Bond, Role::Unknown, Role::Other, Role::Tax, Role::Reduction, Role::Interest];
+const POSSIBLE: [Role; 7] = [
+    Role::Advance,
+    Role::Bond,
+    Role::Unknown,
+    Role::Other,
+    Role::Tax,
+    Role::Reduction,
+    Role::Interest,
+];
 
 /// One way in which a document adds up.
 #[derive(Debug, Clone)]
@@ -25,15 +34,23 @@ pub struct Sum<'a> {
 
 /// The rows that could be taken off, each once although a summary or a sentence repeats it.
 pub fn rows(survey: &Survey) -> Vec<&Figure> {
-    let is_row = |it: &Figure| it.is(&CERTAIN) || it.is(&POSSIBLE) && it.setting != Setting::Prose && !it.is_summed();
+    let is_row = |it: &Figure| {
+        it.is(&CERTAIN) || it.is(&POSSIBLE) && it.setting != Setting::Prose && !it.is_summed()
+    };
     let mut all = survey.those(|it| is_row(it) && it.is_current() && it.size() != Amount::ZERO);
-    let is_detail = |it: &Figure| !matches!(it.setting, Setting::Sum | Setting::Column(_));
+    let is_detail = |it: &Figure| it.setting != Setting::Sum && !it.is_summed();
     all.sort_by_key(|it| (!is_detail(it), !it.is(&CERTAIN), it.setting == Setting::Prose));
     let mut rows = Vec::<&Figure>::new();
     for figure in all {
         let repeats = |it: &&Figure| {
-            let is_another_row = it.page == figure.page && it.setting == figure.setting && it.line != figure.line;
-            it.size() == figure.size() && (it.role == figure.role && !is_another_row || !is_detail(figure))
+            let is_another_row = it.page == figure.page
+                && it.setting != Setting::Prose
+                && figure.setting != Setting::Prose
+                && !figure.is_summed()
+                && (it.line != figure.line || it.setting == Setting::Column(1));
+            it.size() == figure.size()
+                && !is_another_row
+                && (it.role == figure.role || figure.is_summed())
         };
         if !rows.iter().any(repeats) && rows.len() < MOST_ROWS {
             rows.push(figure);
@@ -43,28 +60,48 @@ pub fn rows(survey: &Survey) -> Vec<&Figure> {
 }
 
 /// The sums that leave no row unexplained and that explain the most.
-pub fn sums<'a>(survey: &'a Survey, grosses: &[(Amount, &'a Figure)], nets: &[&'a Figure]) -> Vec<Sum<'a>> {
+pub fn sums<'a>(
+    survey: &'a Survey,
+    grosses: &[(Amount, &'a Figure)],
+    nets: &[&'a Figure],
+) -> Vec<Sum<'a>> {
     let rows = rows(survey);
     let slack = slack(survey, rows.len() + 1);
-    let chosen = |mask: u32| rows.iter().enumerate().filter(move |(at, _)| mask >> at & 1 == 1).map(|(_, it)| *it);
-    let mut totals: Vec<(Amount, u32)> = (0..1 << rows.len()).map(|mask| (chosen(mask).map(Figure::size).sum(), mask)).collect();
+    let chosen = |mask: u32| {
+        rows.iter().enumerate().filter(move |(at, _)| mask >> at & 1 == 1).map(|(_, it)| *it)
+    };
+    let mut totals: Vec<(Amount, u32)> =
+        (0..1 << rows.len()).map(|mask| (chosen(mask).map(Figure::size).sum(), mask)).collect();
     totals.sort();
     let mut found = Vec::new();
-    for (&(gross, source), &net) in grosses.iter().flat_map(|gross| nets.iter().map(move |net| (gross, net))) {
+    for (&(gross, source), &net) in
+        grosses.iter().flat_map(|gross| nets.iter().map(move |net| (gross, net)))
+    {
         let gap = gross - net.money.amount;
         let first = totals.partition_point(|(total, _)| *total < gap - slack);
-        for (_, mask) in totals[first..].iter().take_while(|(total, _)| is_near(*total, gap, slack)) {
+        for (_, mask) in totals[first..].iter().take_while(|(total, _)| is_near(*total, gap, slack))
+        {
             let taken: Vec<_> = chosen(*mask).collect();
             let sum = Sum { gross, source, taken, net };
-            let is_whole = !std::ptr::eq(source, net) && sum.taken.iter().all(|it| !std::ptr::eq(*it, source) && !std::ptr::eq(*it, net));
-            if is_whole && source.money.currency == net.money.currency && rows.iter().all(|row| sum.explains(survey, row)) {
+            let is_whole = !std::ptr::eq(source, net)
+                && sum.taken.iter().all(|it| !std::ptr::eq(*it, source) && !std::ptr::eq(*it, net));
+            if is_whole
+                && source.money.currency == net.money.currency
+                && rows.iter().all(|row| sum.explains(survey, row))
+            {
                 found.push(sum);
             }
         }
     }
     let worth = |sum: &Sum| {
-        let named = sum.taken.iter().filter(|it| it.is(&CERTAIN) && it.setting != Setting::Sum).count();
-        (named, sum.taken.iter().filter(|it| it.role != Role::Unknown).count(), sum.source.role != Role::Unknown, sum.taken.len())
+        let named =
+            sum.taken.iter().filter(|it| it.is(&CERTAIN) && it.setting != Setting::Sum).count();
+        (
+            named,
+            sum.taken.iter().filter(|it| it.role != Role::Unknown).count(),
+            sum.source.role != Role::Unknown,
+            sum.taken.len(),
+        )
     };
     let best = found.iter().map(worth).max();
     found.retain(|sum| Some(worth(sum)) == best);
@@ -80,8 +117,11 @@ impl Sum<'_> {
         !row.is(&CERTAIN)
             || self.taken.iter().any(|it| it.size() == row.size())
             || row.setting == Setting::Sum && !self.taken.is_empty()
-            || row.role == Role::Deduction && self.taken.iter().map(|it| it.size()).sum::<Amount>() == row.size()
-            || place(row) < place(self.source) && row.page == self.source.page && row.setting == Setting::Prose
+            || row.role == Role::Deduction
+                && self.taken.iter().map(|it| it.size()).sum::<Amount>() == row.size()
+            || place(row) < place(self.source)
+                && row.page == self.source.page
+                && row.setting == Setting::Prose
             || is_replaced
     }
 }

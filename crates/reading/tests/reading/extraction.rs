@@ -145,6 +145,15 @@ fn a_scanned_value_that_another_page_contradicts_is_left_unread() {
 }
 
 #[test]
+fn a_form_has_its_values_under_its_labels() {
+    check(
+        "Orden de pago\nO.P. Nº    Ejercicio    Fecha\n70412      2026         18/05/2026\n\
+         Acreedor        Contrato\nFicticia S.A.   ESC 211/2026\nImporte: $ 100",
+        "payment_order; amount=ARS 100.00; contract=ESC211/2026; date=2026-05-18; order=70412",
+    );
+}
+
+#[test]
 fn a_text_of_no_class_gives_nothing() {
     check("Hola, te paso el monto: $ 100\nFecha: 01/02/2026", "");
 }

@@ -4,7 +4,10 @@
 //! is a tab.
 
 use govexe_core::{Money, borne::BorneBy};
-use govexe_reading::{Digits, Documents, Extractor, Known, Likeness, Quantity, Reading, Standing, Survey, Weighed, likeness};
+use govexe_reading::{
+    Digits, Documents, Extractor, Known, Likeness, Quantity, Reading, Standing, Survey, Weighed,
+    likeness,
+};
 
 use crate::{DOCUMENTS, extraction::EXTRACTOR, pages};
 
@@ -42,7 +45,9 @@ fn told(survey: &Survey, Weighed { borne, open, warnings }: Weighed) -> String {
         format!("asks {}", each.join(" or "))
     });
     let matters = survey.matters.iter().filter(|it| !it.warns && it.name.as_str() != "payment");
-    let notes = matters.map(|it| format!("about {}", it.name)).chain(warnings.iter().map(|_| "warns".into()));
+    let notes = matters
+        .map(|it| format!("about {}", it.name))
+        .chain(warnings.iter().map(|_| "warns".into()));
     let all: Vec<_> = borne.chain(open).chain(notes).collect();
     if all.is_empty() { "nothing".into() } else { all.join("; ") }
 }
@@ -51,7 +56,9 @@ fn told(survey: &Survey, Weighed { borne, open, warnings }: Weighed) -> String {
 fn check(cases: &str) {
     let mut failures = Vec::new();
     for case in cases.split("\n== ").skip(1) {
-        let [title, head, text] = case.splitn(3, '\n').collect::<Vec<_>>()[..] else { panic!("{case}") };
+        let [title, head, text] = case.splitn(3, '\n').collect::<Vec<_>>()[..] else {
+            panic!("{case}")
+        };
         let (asked, expected) = head.split_once(" -> ").unwrap();
         let settings: Vec<_> = asked.split(' ').collect();
         let mut pages = pages(&text.replace('⇥', "\t").replace("<page>", "\x0c"));
@@ -61,9 +68,15 @@ fn check(cases: &str) {
         let found = told(&survey, survey.weigh(quantity, &known(&settings)));
         if found != expected {
             let figures = survey.figures.iter().map(|it| {
-                format!("\n    {} {:?} {:?} {:?} {:?}", it.money, it.role, it.period, it.setting, it.also)
+                format!(
+                    "\n    {} {:?} {:?} {:?} {:?}",
+                    it.money, it.role, it.period, it.setting, it.also
+                )
             });
-            failures.push(format!("{title}\n  expected {expected}\n  found    {found}{}", figures.collect::<String>()));
+            failures.push(format!(
+                "{title}\n  expected {expected}\n  found    {found}{}",
+                figures.collect::<String>()
+            ));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
@@ -126,7 +139,8 @@ fn names_are_alike_by_their_words_and_their_numbers() {
 
 #[test]
 fn with_no_vocabulary_a_match_still_needs_a_witness() {
-    let extractor = Extractor::new(&Documents { amounts: Default::default(), ..DOCUMENTS.clone() }).unwrap();
+    let extractor =
+        Extractor::new(&Documents { amounts: Default::default(), ..DOCUMENTS.clone() }).unwrap();
     let weigh = |text: &str, quantity| {
         let Reading { findings, survey, .. } = extractor.extract(&pages(text));
         let matched = findings["amount"].value.as_money().unwrap();
@@ -136,8 +150,14 @@ fn with_no_vocabulary_a_match_still_needs_a_witness() {
         };
         told(&survey, weighed)
     };
-    assert_eq!(weigh("ORDEN DE PAGO N° 1\nImporte: $ 90", Quantity::Ordered), "ordered=90 by wording");
-    assert_eq!(weigh("ORDEN DE PAGO N° 1\nBruto: $ 100\nLíquido a pagar: $ 90", Quantity::Ordered), "asks 90 or 100");
+    assert_eq!(
+        weigh("ORDEN DE PAGO N° 1\nImporte: $ 90", Quantity::Ordered),
+        "ordered=90 by wording"
+    );
+    assert_eq!(
+        weigh("ORDEN DE PAGO N° 1\nBruto: $ 100\nLíquido a pagar: $ 90", Quantity::Ordered),
+        "asks 90 or 100"
+    );
     let reduction = "DECRETO\nDECRETA:\nARTÍCULO 1°.- Aprobar la economía por la suma de $ 120.";
     assert_eq!(weigh(reduction, Quantity::Change), "asks 120 or -120");
 }
