@@ -9,7 +9,7 @@ use serde_json::Value;
 use self::stored::Stored;
 use crate::{
     money::{IMPORT, Row},
-    papers::{TAX_ID, act, invoice, order},
+    papers::{TAX_ID, act, act_saying, invoice, order},
     runbooks::repository,
     site::{assert_says, json, printed},
     upgrade::approve,
@@ -94,6 +94,23 @@ fn the_data_folder_of_release_1_opens_on_its_day_with_the_same_proof_and_balance
     assert_eq!(site.sql(is_that_day), 1, "the database has another clock");
     assert_same_proof(&site, &[], &site.answers);
     assert_same_balances(&site);
+}
+
+#[test]
+fn a_project_under_the_rules_of_release_1_gets_the_right_figures() {
+    let site = Stored::running(1, "office");
+    approve(&site, &[]);
+    let id = site.project("paid");
+    let reduction = "Apruébase una economía de obra por la suma de $ 2.000.000,00.";
+    let amend = format!("record the amendment of {id}");
+    let said = site.say_with("works", &amend, &[act_saying("05/06/2026", reduction)]);
+    assert_says(&said.text, "Amount ARS -2,000,000.00");
+    site.say("works", &format!("withdraw {}", said.drafted()));
+
+    let billed = invoice("00002-00000077", "H-1", 1, "01/06/2026", 100_000);
+    let note = billed.replace("FACTURA B", "NOTA DE CRÉDITO\nFactura B");
+    let papers = [note, order(77, "H-1", "02/06/2026", 100_000)];
+    site.say_with("finance", &format!("pay {id}"), &papers).without_draft("is about a credit note");
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn record(chart: &Chart, effect: &str, item: &Facts, cites: usize) -> Record {
         accounts: vec![],
         flags: vec![],
         settled: vec![],
+        borne: vec![],
         correction: None,
         asked: None,
         reason: None,

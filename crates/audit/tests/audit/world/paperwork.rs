@@ -137,6 +137,7 @@ impl Paperwork {
                 accounts: vec![],
                 flags: vec![],
                 settled: vec![],
+                borne: vec![],
                 correction: None,
                 asked: None,
                 reason: None,
