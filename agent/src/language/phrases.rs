@@ -83,7 +83,7 @@ pub const FILLERS: &str = "che el la los las lo de del en un una por favor para 
      the of for an my please project projects file contract is are about on in to with and what \
      what's whats show tell give send i we it this that hi hello current full there any draft";
 pub const HANDING_OVER: Phrases = Phrases(
-    "ahi va, aca va, aca esta, aca tenes, ahi tenes, te mando, te paso, te adjunto, adjunto, va",
+    "ahi va, aca va, aca esta, aca tenes, ahi tenes, te mando, te paso, te adjunto, adjunto, va, van",
     "here is, here's, here are, attached, attaching",
 );
 

@@ -131,6 +131,8 @@ pub struct Survey {
     pub is_partial: bool,
     /// Every role that the text names, beside an amount or not.
     pub mentions: BTreeSet<Role>,
+    /// Whether an act turns something down, and approves nothing.
+    pub refuses: bool,
     /// A total that is spelt out on a line of its own.
     pub spelt: Option<Money>,
     /// What each money field of the document's class stands for.

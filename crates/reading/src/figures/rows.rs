@@ -139,6 +139,9 @@ impl Surveyor {
         let mut cells = Vec::<Cell>::new();
         for (spot, heading) in run.into_iter().rev() {
             let mut label = label.clone();
+            if label.role == Role::Measure {
+                label.role = Role::Unknown;
+            }
             let (role, period) =
                 heading.as_ref().map_or((Role::Unknown, None), |it| (it.role, it.period));
             if is_item {

@@ -51,6 +51,8 @@ struct Walk {
     follows_headings: bool,
     legend: Legend,
     operative: bool,
+    /// How many words came before the part that decides.
+    reasons: usize,
     spelt: Option<Money>,
 }
 
@@ -113,7 +115,11 @@ impl Surveyor {
                 }
             }
         }
-        let Walk { mut words, mut figures, columns, spelt, .. } = walk;
+        let Walk { mut words, mut figures, columns, spelt, operative, reasons, .. } = walk;
+        let decided = if operative { &words[reasons..] } else { &[] };
+        let is_refusal =
+            self.roles.find(decided).iter().any(|it| it.meaning == Some(Role::Refused));
+        let refuses = is_refusal && !self.approving.is_in(decided);
         let mentions = self.read_prose(&mut words, &mut figures);
         columns.into_iter().rev().for_each(|(at, _, sum)| figures.insert(at, sum));
         if figures.len() > MOST_FIGURES {
@@ -138,6 +144,7 @@ impl Surveyor {
             figures,
             is_partial,
             mentions,
+            refuses,
             spelt,
             code,
         }
@@ -200,7 +207,7 @@ impl Surveyor {
                 || hit.end == words.len() && !text.ends_with(char::is_lowercase)
         });
         if decides && !walk.operative {
-            walk.operative = true;
+            (walk.operative, walk.reasons) = (true, walk.words.len());
             walk.words.push(STOP.to_owned());
         }
         if words.first().is_some_and(|word| self.vocabulary.spelt.has(word)) && is_capital {

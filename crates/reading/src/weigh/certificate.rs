@@ -3,7 +3,7 @@
 use govexe_core::{Amount, Money, Text, borne::BorneBy};
 
 use super::{
-    Known, Weighed, distinct, does_not_add_up, is_near, minus, slack,
+    Candidate, Known, Weighed, distinct, does_not_add_up, is_near, minus, slack,
     takings::{self, CERTAIN, Sum},
     unsure,
 };
@@ -113,20 +113,18 @@ impl<'a> Sheet<'a> {
 
     /// What says that the period's work is another amount: the items, or the accumulated figures.
     fn rivals(&self, gross: Amount, source: &Figure) -> Vec<&'a Figure> {
-        let printed = |amount, slack| {
-            self.survey.figures.iter().any(|it| {
-                !matches!(it.setting, Setting::Column(_))
-                    && it.is_current()
-                    && is_near(it.size(), amount, slack)
-            })
-        };
         let mut rivals = self.survey.those(|it| match it.setting {
             Setting::Column(rows) if it.period == Some(Period::Present) && it.is(&WORK) => {
                 // Headings of groups of items may carry subtotals, which are then counted twice.
-                let (sum, slack) = (it.size(), slack(self.survey, rows as usize));
-                !is_near(sum, gross, slack)
-                    && !printed(sum, slack)
-                    && !printed(sum.basis_points(5_000), slack)
+                // Taxes or an adjustment may come between the items and the gross amount.
+                let slack = slack(self.survey, rows as usize);
+                let leads_to_it = |sum: Amount| {
+                    let is_stated = |it: &Figure| {
+                        it.is_current() && is_near(it.size(), (gross - sum).abs(), slack)
+                    };
+                    is_near(sum, gross, slack) || self.survey.figures.iter().any(is_stated)
+                };
+                ![it.size(), it.size().basis_points(5_000)].into_iter().any(leads_to_it)
             }
             _ => {
                 source.period.is_none()
@@ -269,7 +267,7 @@ impl<'a> Sheet<'a> {
             let why =
                 Text::of(("no sé de qué es un descuento", "I cannot tell what a deduction is for"));
             let with_it = TAKEN.map(|it| row.worked(it, &[self.total(taken, it), row.size()]));
-            let is_free = |it: &super::Candidate| {
+            let is_free = |it: &Candidate| {
                 it.quantity == Quantity::Deductions || it.money.amount == row.size()
             };
             // A tax is withheld when the certificate is paid, so it may be no deduction at all.

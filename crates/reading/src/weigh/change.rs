@@ -2,7 +2,7 @@
 
 use govexe_core::{Amount, Text, borne::BorneBy};
 
-use super::{Candidate, Known, Standing, Weighed, distinct, is_near, minus, size, slack, unsure};
+use super::{Candidate, Known, Standing, Weighed, distinct, is_near, minus, slack, unsure};
 use crate::{Figure, Quantity::Change, Role, Survey};
 
 const CHANGES: [Role; 3] = [Role::Increase, Role::Reduction, Role::Change];
@@ -60,7 +60,7 @@ pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
     }
     let act =
         Act { survey, account, reprices: known.reprices, changes, totals, slack: slack(survey, 2) };
-    let found = act.by_account().or_else(|| act.by_arithmetic()).or_else(|| act.by_wording());
+    let found = act.by_account().or_else(|| act.without_the_account());
     match found {
         Some((candidate, witness)) => Weighed::of(candidate, witness),
         None => Weighed::default().asking(act.why(), act.candidates(is_old)),
@@ -98,6 +98,14 @@ impl Act<'_> {
             }
         });
         only(found.collect()).map(|it| (it, BorneBy::Account))
+    }
+
+    /// An act that names the changes recorded so far may count them in its own.
+    fn without_the_account(&self) -> Option<(Candidate, BorneBy)> {
+        let so_far = self.account.map(|it| (it.value.amount - it.contracted.amount).abs());
+        let recalls =
+            self.changes.len() > 1 && self.changes.iter().any(|it| Some(it.size()) == so_far);
+        self.by_arithmetic().or_else(|| self.by_wording()).filter(|_| !recalls)
     }
 
     /// Two values that the act states differ by the change, or its parts add up to it.
@@ -229,7 +237,7 @@ impl Act<'_> {
             _ => return None,
         };
         let parts: Amount = unexplained.iter().map(|it| it.size()).sum();
-        let is_alone = unexplained.is_empty() || parts == size(candidate.money.amount);
+        let is_alone = unexplained.is_empty() || parts == candidate.money.amount.abs();
         let is_stated_before =
             former.iter().any(|it| self.account.is_some_and(|account| account.value == it.money));
         let witness = if is_stated_before && candidate.figure.role == Role::NewTotal {
@@ -253,7 +261,7 @@ impl Act<'_> {
             }
             _ => value.amount.basis_points(9_999),
         };
-        size(amount) <= most
+        amount.abs() <= most
     }
 
     /// The amount with its sign, unless the act's words leave that open.
@@ -288,7 +296,7 @@ impl Act<'_> {
         let has_both =
             figure.also.contains(&Role::Increase) || figure.also.contains(&Role::Reduction);
         change != Amount::ZERO
-            && is_near(figure.size(), size(change), self.slack)
+            && is_near(figure.size(), change.abs(), self.slack)
             && (figure.role != contrary || has_both)
     }
 

@@ -97,7 +97,7 @@ fn adds_up(survey: &Survey, total: &Figure) -> bool {
     let all: Amount = taxes.iter().map(|it| it.size()).sum();
     let added = || taxes.iter().map(|it| it.size()).chain([all, Amount::ZERO]);
     let bases = survey.those(|it| {
-        it.is(&[Role::Subtotal, Role::Total, Role::Net, Role::Gross]) && !std::ptr::eq(*&it, total)
+        it.is(&[Role::Subtotal, Role::Total, Role::Net, Role::Gross]) && !std::ptr::eq(it, total)
     });
     bases.iter().any(|base| {
         let fits = |tax: Amount| {

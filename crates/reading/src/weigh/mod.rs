@@ -68,7 +68,7 @@ pub struct Open {
 impl Survey {
     /// A certificate and an order give all their quantities at once, whichever is asked for.
     pub fn weigh(&self, quantity: Quantity, known: &Known) -> Weighed {
-        match quantity {
+        let mut weighed = match quantity {
             Quantity::Decided => price::decided(self, known),
             Quantity::Budget => price::budget(self, known),
             Quantity::Price => price::price(self, known),
@@ -78,7 +78,20 @@ impl Survey {
             }
             Quantity::Billed => invoice::weigh(self, known),
             Quantity::Ordered | Quantity::Withheld => order::weigh(self, known),
+        };
+        // An act's reasons recount what was claimed, whether or not it is then granted.
+        let is_turned_down = |(it, _): &(Candidate, BorneBy)| {
+            let is_same =
+                |other: &Figure| other.role == Role::Refused && other.size() == it.figure.size();
+            [Quantity::Price, Quantity::Change].contains(&it.quantity)
+                && (self.refuses || !it.figure.operative && self.figures.iter().any(is_same))
+        };
+        if weighed.borne.values().any(is_turned_down) {
+            let why = Text::of(("rechaza un pedido", "it turns a request down"));
+            let claimed = std::mem::take(&mut weighed.borne).into_values().map(|(it, _)| it);
+            return weighed.asking(why, claimed);
         }
+        weighed
     }
 
     /// Every amount as a candidate, for a document in which none is called what is sought.
@@ -118,7 +131,7 @@ impl Known {
 impl Figure {
     /// Deductions are written with a minus as often as without.
     fn size(&self) -> Amount {
-        size(self.money.amount)
+        self.money.amount.abs()
     }
 
     fn is_current(&self) -> bool {
@@ -147,7 +160,7 @@ impl Figure {
         let shown = terms.iter().enumerate().flat_map(|(at, term)| {
             let sign = if **term < Amount::ZERO { "−" } else { "+" };
             let sign = (at > 0 || **term < Amount::ZERO).then(|| Text::verbatim(sign));
-            sign.into_iter().chain([self.with(size(**term)).into()])
+            sign.into_iter().chain([self.with(term.abs()).into()])
         });
         let working = (terms.len() > 1).then(|| Text::join(shown, " "));
         Candidate {
@@ -221,16 +234,12 @@ fn distinct(figures: Vec<&Figure>) -> Vec<&Figure> {
     kept
 }
 
-fn size(amount: Amount) -> Amount {
-    amount.max(minus(amount))
-}
-
 fn minus(amount: Amount) -> Amount {
     Amount::ZERO - amount
 }
 
 fn is_near(a: Amount, b: Amount, slack: Amount) -> bool {
-    size(a - b) <= slack
+    (a - b).abs() <= slack
 }
 
 /// What rounding can account for in a sum of so many terms: a cent each or, where a sheet shows no

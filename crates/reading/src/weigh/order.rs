@@ -28,11 +28,20 @@ const RECALLED: [Role; 7] = [
 ];
 
 pub fn weigh(survey: &Survey, known: &Known) -> Weighed {
-    let payable = survey.those(|it| {
+    let mut payable = survey.those(|it| {
         it.is_current()
             && it.money.amount > Amount::ZERO
             && !it.is(&RECALLED)
             && it.role != Role::Withholding
+    });
+    // In "an advance of 8% of the price of $100", the price is only what it is worked out from.
+    let least = payable.iter().map(|it| it.size()).min();
+    payable.retain(|it| {
+        !it.also.contains(&Role::Price)
+            || Some(it.size()) == least
+            || known
+                .account
+                .is_some_and(|account| ![account.value, account.contracted].contains(&it.money))
     });
     let nets = distinct(survey.those(|it| it.role == Role::Net && it.is_current()));
     let ends = if nets.is_empty() {

@@ -44,8 +44,7 @@ pub fn rows(survey: &Survey) -> Vec<&Figure> {
     for figure in all {
         let repeats = |it: &&Figure| {
             let is_another_row = it.page == figure.page
-                && it.setting != Setting::Prose
-                && figure.setting != Setting::Prose
+                && (it.setting == Setting::Prose) == (figure.setting == Setting::Prose)
                 && !figure.is_summed()
                 && (it.line != figure.line || it.setting == Setting::Column(1));
             it.size() == figure.size()

@@ -15,8 +15,7 @@ impl Survey {
         siblings: &[Money],
         known: &Known,
     ) -> Weighed {
-        let Some(figure) = self.figures.iter().find(|it| it.size() == super::size(matched.amount))
-        else {
+        let Some(figure) = self.figures.iter().find(|it| it.size() == matched.amount.abs()) else {
             return Weighed::default();
         };
         let all: Vec<_> = siblings.iter().chain([&matched]).map(|it| it.amount).collect();
