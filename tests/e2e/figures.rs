@@ -44,7 +44,7 @@ fn running(site: &Site, title: &str, number: &str, millions: i64) -> String {
 #[track_caller]
 fn withdraws(site: &Site, role: &str, said: &Said, expected: &str) {
     assert_says(&said.text, expected);
-    site.say(role, &format!("withdraw {}", said.drafted()));
+    site.say(role, &format!("refuse {} because it is a test", said.drafted()));
 }
 
 #[test]

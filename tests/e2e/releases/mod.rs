@@ -105,7 +105,7 @@ fn a_project_under_the_rules_of_release_1_gets_the_right_figures() {
     let amend = format!("record the amendment of {id}");
     let said = site.say_with("works", &amend, &[act_saying("05/06/2026", reduction)]);
     assert_says(&said.text, "Amount ARS -2,000,000.00");
-    site.say("works", &format!("withdraw {}", said.drafted()));
+    site.say("works", &format!("refuse {} because it is a test", said.drafted()));
 
     let billed = invoice("00002-00000077", "H-1", 1, "01/06/2026", 100_000);
     let note = billed.replace("FACTURA B", "NOTA DE CRÉDITO\nFactura B");

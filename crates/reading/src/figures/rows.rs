@@ -38,7 +38,11 @@ impl Surveyor {
     /// The head of a label comes first, so its first telling word decides.
     pub(super) fn label(&self, words: &[String]) -> Label {
         let hits = self.labels.find(words);
-        let roles: Vec<_> = hits.iter().filter_map(|hit| hit.meaning).collect();
+        let mut roles: Vec<_> = hits.iter().filter_map(|hit| hit.meaning).collect();
+        // A ledger names the account first: "Bank account 12 (net paid)".
+        if roles.contains(&Role::Net) {
+            roles.retain(|it| *it != Role::Measure);
+        }
         let telling = roles.iter().find(|it| it.is_specific() && **it != Role::Deduction);
         let is_taken_off =
             roles.iter().take_while(|it| Some(*it) != telling).any(|it| *it == Role::Deduction);

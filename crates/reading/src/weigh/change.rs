@@ -75,9 +75,9 @@ impl Act<'_> {
         let is_origin =
             |it: &Figure| self.account.is_some_and(|account| it.money == account.contracted);
         let totals = match self.totals.as_slice() {
-            [] => {
-                self.survey.those(|it| !it.is(&APART) && it.role != Role::Former && !is_origin(it))
-            }
+            [] => self.survey.those(|it| {
+                !it.is(&APART) && !it.is(&CHANGES) && it.role != Role::Former && !is_origin(it)
+            }),
             totals => totals.to_vec(),
         };
         let found = distinct(totals).into_iter().filter(|it| is_total(it)).filter_map(|total| {
