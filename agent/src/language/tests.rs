@@ -123,6 +123,9 @@ fn a_figure_is_never_dropped_or_guessed() {
 
 #[test]
 fn an_amount_is_understood_whole_or_asked_about() {
+    let (configuration, service) = shipped();
+    let mut fields = configuration.policy.fields;
+    fields.retain(|field| ["amount", "date"].contains(&field.name.as_str()));
     for (typed, expected) in [
         ("1.5 million", "amount=ARS 1500000.00"),
         ("1,5 M", "amount=ARS 1500000.00"),
@@ -145,8 +148,11 @@ fn an_amount_is_understood_whole_or_asked_about() {
         ("5000 (dólares)", "asks"),
         ("5000 reales", "asks"),
     ] {
-        let message = format!("redeterminá la 0007, monto {typed}");
-        check(&[(&message, &format!("redetermination 0007 {expected}"))]);
+        let utterance = Utterance::of(&format!("monto {typed}"), &service);
+        let read = statements(&utterance, &fields, &service.notation).map(|stated| {
+            Vec::from_iter(stated.sheets.iter().flatten().map(|(name, it)| format!("{name}={it}")))
+        });
+        assert_eq!(read.map_or("asks".into(), |facts| facts.join(" ")), expected, "{typed}");
     }
 }
 

@@ -10,6 +10,7 @@ mod subjects;
 mod surveyor;
 mod table;
 mod vocabulary;
+mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,9 +1,11 @@
 //! A certificate's gross amount for its period, and what is taken off it.
 
+mod kinds;
+
 use govexe_core::{Amount, Money, Text, borne::BorneBy};
 
 use super::{
-    Candidate, Known, Weighed, distinct, does_not_add_up, is_near, minus, slack,
+    Known, Weighed, distinct, does_not_add_up, is_near, minus, slack,
     takings::{self, CERTAIN, Sum},
     unsure,
 };
@@ -241,72 +243,6 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Sorts the rows into the three kinds that accounts keep apart, or asks which a row is.
-    fn with_takings(&self, mut weighed: Weighed, taken: &[&Figure], witness: BorneBy) -> Weighed {
-        let unsorted = taken.iter().find(|it| self.kind(it, taken).is_none());
-        let repeated = [Role::Retention, Role::Recovery].into_iter().find(|role| {
-            let is_stated = self.known.stated.keys().any(|it| *it != Quantity::Work);
-            witness == BorneBy::Wording
-                && !is_stated
-                && taken.iter().filter(|it| it.role == *role).count() > 1
-        });
-        for quantity in TAKEN {
-            let rows: Vec<_> =
-                taken.iter().filter(|it| self.kind(it, taken) == Some(quantity)).collect();
-            let zero = || {
-                self.survey.figures.iter().find(|it| {
-                    it.is_current() && it.size() == Amount::ZERO && kind(it.role) == Some(quantity)
-                })
-            };
-            if let Some(first) = rows.first().map(|it| **it).or_else(zero) {
-                let terms: Vec<_> = rows.iter().map(|it| it.size()).collect();
-                weighed = weighed.and(first.worked(quantity, &terms), witness);
-            }
-        }
-        if let Some(row) = unsorted {
-            let why =
-                Text::of(("no sé de qué es un descuento", "I cannot tell what a deduction is for"));
-            let with_it = TAKEN.map(|it| row.worked(it, &[self.total(taken, it), row.size()]));
-            let is_free = |it: &Candidate| {
-                it.quantity == Quantity::Deductions || it.money.amount == row.size()
-            };
-            // A tax is withheld when the certificate is paid, so it may be no deduction at all.
-            let without = (row.role == Role::Withholding).then(|| {
-                row.worked(Quantity::Deductions, &[self.total(taken, Quantity::Deductions)])
-            });
-            return weighed.asking(why, with_it.into_iter().filter(is_free).chain(without));
-        }
-        match repeated.and_then(|role| Some((role, kind(role)?))) {
-            Some((role, quantity)) => {
-                let each = taken
-                    .iter()
-                    .filter(|it| it.role == role)
-                    .map(|it| it.worked(quantity, &[it.size()]));
-                weighed.asking(unsure(), each)
-            }
-            None => weighed,
-        }
-    }
-
-    /// A row of no known kind is another deduction once the two kinds that it might be are there.
-    fn kind(&self, row: &Figure, taken: &[&Figure]) -> Option<Quantity> {
-        let is_there = |quantity| taken.iter().any(|it| kind(it.role) == Some(quantity));
-        let is_stated =
-            |it: &Quantity| self.known.stated.get(it).is_some_and(|it| it.amount == row.size());
-        let is_settled = self.known.stated.contains_key(&Quantity::Deductions)
-            || row.role != Role::Withholding
-                && row.setting != Setting::Sum
-                && is_there(Quantity::Retention)
-                && is_there(Quantity::Recovery);
-        kind(row.role)
-            .or_else(|| TAKEN.into_iter().find(is_stated))
-            .or(is_settled.then_some(Quantity::Deductions))
-    }
-
-    fn total(&self, taken: &[&Figure], quantity: Quantity) -> Amount {
-        taken.iter().filter(|it| kind(it.role) == Some(quantity)).map(|it| it.size()).sum()
-    }
-
     fn shortfall(&self, gross: Amount, taken: &[&Figure]) -> Option<Text> {
         let net = self.nets.last()?;
         let terms: Vec<_> =
@@ -332,14 +268,5 @@ impl<'a> Sheet<'a> {
             certified.into(),
         ];
         Some(Text::join(parts, " "))
-    }
-}
-
-const fn kind(role: Role) -> Option<Quantity> {
-    match role {
-        Role::Retention | Role::Bond => Some(Quantity::Retention),
-        Role::Recovery | Role::Advance => Some(Quantity::Recovery),
-        Role::Fine | Role::Reduction | Role::Interest | Role::Other => Some(Quantity::Deductions),
-        _ => None,
     }
 }
