@@ -220,10 +220,29 @@ impl Surveyor {
                     && !spot.is_bracketed
                     && (is_followed || ends_line)
                     && self.is_label(before);
-            found.extend((opens && closes).then_some(spot));
+            found.extend((opens && closes && !self.ends_a_phrase(line, spot)).then_some(spot));
         }
         found.reverse();
         found
+    }
+
+    /// Justified text has wide spaces too, as in `the sum of  $5` and `five dollars  ($5)`.
+    fn ends_a_phrase(&self, line: &str, spot: &Spot) -> bool {
+        let before = &line[..spot.range.start];
+        let Some((_, cell)) =
+            cells(before).last().filter(|_| spot.currency.is_some() && !line.contains('\t'))
+        else {
+            return false;
+        };
+        let is_open = |word: &String| match spot.is_bracketed {
+            true => self.notation.belongs_in_amount(word) || word == "100",
+            false => {
+                self.roles.is_filler(word)
+                    && cell.contains(' ')
+                    && cell.ends_with(char::is_lowercase)
+            }
+        };
+        !cell.ends_with(')') && !cell.ends_with('%') && words(cell).last().is_some_and(is_open)
     }
 
     /// Whether a text that one space parts from an amount is a label all the same, as in a scan.

@@ -64,8 +64,13 @@ pub fn price(survey: &Survey, known: &Known) -> Weighed {
         named.retain(|it| !it.also.contains(&Role::Bond));
     }
     // An awarding article may go on with a list, of which words name only the first amount.
+    let opens_a_list = |it: &Figure| {
+        let is_a_row =
+            it.operative && it.setting == Setting::Row && survey.mentions.contains(&Role::Award);
+        is_a_row || it.role == Role::Award || it.also.contains(&Role::Award)
+    };
     if let [only] = named[..]
-        && (only.role == Role::Award || only.also.contains(&Role::Award))
+        && opens_a_list(only)
     {
         let later = survey.figures.iter().skip_while(|it| !std::ptr::eq(*it, only)).skip(1);
         named = distinct(
