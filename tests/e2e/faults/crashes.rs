@@ -90,7 +90,7 @@ fn outcome(fleet: &Fleet, entered: &Entered) -> (Vec<String>, Value) {
     let calls = steps.into_iter().flat_map(|step| step.entry.calls).map(|call| call.tool);
     let query = "SELECT jsonb_build_array(
             places, transition - '{project,spends,evidence,attestation}'::text[],
-            (record::jsonb - 'project') #- '{items,0,file_number,value}')
+            (record::jsonb - 'project' - 'asked') #- '{items,0,file_number,value}')
         FROM drafts JOIN records USING (tx) WHERE session = $1";
     // Asking about the project copies its record into the database.
     let status = format!("status {}", entered.project);

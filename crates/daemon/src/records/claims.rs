@@ -216,7 +216,8 @@ impl Records {
         // The project's own outline may be behind, so what it voids is taken from its steps.
         self.outline(Among::AllBut(query.project.as_ref())).await?;
         let ignored = query.project.iter().chain(own.history.voided());
-        let rows: Vec<(Text<ProjectId>, Text<TxHash>, i32, i32, String)> = sqlx::query_as(
+        type Row = (Text<ProjectId>, Text<TxHash>, i32, i32, String);
+        let rows: Vec<Row> = sqlx::query_as(
             "SELECT (SELECT project FROM outlines WHERE serial = found.serial AND through IS NOT NULL),
                     tx, item, step, claim
              FROM (SELECT DISTINCT serial, tx, item, step, claim

@@ -137,6 +137,13 @@ fn a_procedure_in_the_heading_makes_an_act_only_of_what_has_no_title() {
 }
 
 #[test]
+fn a_misread_number_sign_is_no_second_procedure() {
+    let mut pages = pages("LICITACIÓN PÚBLICA N* 10/2023\x0cLICITACIÓN PÚBLICA N?2 10/2023");
+    pages[0].scanned = true;
+    assert!(EXTRACTOR.extract(&pages).findings.contains_key("process_number"));
+}
+
+#[test]
 fn a_scanned_value_that_another_page_contradicts_is_left_unread() {
     let mut pages = pages("LICITACIÓN PÚBLICA N* 8/2028\x0cpara la Licitación Pública N? 8/2023");
     assert!(EXTRACTOR.extract(&pages).findings.contains_key("process_number"));
