@@ -104,7 +104,7 @@ fn a_changed_byte_in_any_kind_of_evidence_file_is_named() {
         .filter(|it| it.is_file())
         .collect();
     for mark in [
-        "FACTURA B",
+        "FACTURA",
         "govexe.record/2",
         "govexe.secret/1",
         "govexe.manifest/2",
