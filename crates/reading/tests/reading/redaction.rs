@@ -19,6 +19,7 @@ fn personal_data_goes_and_the_facts_stay() {
         ("a j.ficticio+obra@example.org.", "a [email]."),
         ("al +54 9 343 555-0101 o al (0343) 15-555-0102.", "al [phone] o al [phone]."),
         ("llamar al 3435550101", "llamar al [phone]"),
+        ("prog. 153+000 - 158+500, plan 2018-2023", "prog. 153+000 - 158+500, plan 2018-2023"),
         ("con domicilio en calle falsa 123, y", "con domicilio en [address], y"),
     ] {
         assert_eq!(redactor.redact(text, &[]), redacted);
