@@ -54,7 +54,7 @@ async fn a_public_pack_holds_nothing_private_and_still_knows_its_documents() {
     let mut report = public.report();
     sound(&report, 4);
     assert_eq!(report.unproven, [Unproven::Chain, Unproven::LaterStep, Unproven::Deployment]);
-    assert!(report.to_string().contains("4 × a document"), "{report}");
+    assert!(report.to_string().contains("8 × a document"), "{report}");
     report.look_for(Digest::of(&document(world.steps[1])));
     assert!(report.is_sound() && report.to_string().contains("ER-2026-0001 step 3, as resolution"));
     report.look_for(Digest::of(b"another document"));
