@@ -25,7 +25,7 @@ impl Drafts {
         session: &SessionId,
         claims: &[Claim],
     ) -> Result<(i64, Vec<DraftedClaim>)> {
-        let buckets = buckets(claims);
+        let buckets = rival_buckets(claims);
         if buckets.is_empty() {
             return Ok((0, Vec::new()));
         }
@@ -57,7 +57,7 @@ impl Drafts {
         corrects: Option<ItemRef>,
         checked_up_to: Option<i64>,
     ) -> Result<bool> {
-        let buckets = buckets(claims);
+        let buckets = rival_buckets(claims);
         if buckets.is_empty() {
             return Ok(true);
         }
@@ -106,6 +106,6 @@ impl Drafts {
     }
 }
 
-fn buckets(claims: &[Claim]) -> Vec<String> {
-    claims.iter().flat_map(Claim::buckets).collect()
+fn rival_buckets(claims: &[Claim]) -> Vec<String> {
+    claims.iter().flat_map(Claim::rival_buckets).collect()
 }

@@ -149,7 +149,7 @@ impl Records {
             let tax_ids = claim.issuer.iter().chain(&claim.contractor.tax_id);
             let tax_ids = Vec::from_iter(tax_ids.filter(|_| claim.paper == Paper::Invoice));
             let party = claim.contractor.id;
-            let buckets = claim.buckets().into_iter();
+            let buckets = claim.rival_buckets().into_iter();
             wanted.extend(buckets.map(|bucket| Wanted { bucket, party, tax_ids: tax_ids.clone() }));
         }
         if wanted.is_empty() {

@@ -184,13 +184,22 @@ impl Claim {
             && cases.is_none_or(|(own, its)| Number::are_same(own, its))
     }
 
-    /// The keys under which an index finds its rivals in other works.
+    /// The keys under which an index holds it for other works to find.
     pub fn buckets(&self) -> Vec<String> {
+        self.keys(Number::buckets)
+    }
+
+    /// The keys under which an index holds its rivals in other works.
+    pub fn rival_buckets(&self) -> Vec<String> {
+        self.keys(Number::rival_buckets)
+    }
+
+    fn keys(&self, of_number: fn(&Number) -> Vec<String>) -> Vec<String> {
         if self.paper.is_about_stops() {
             return vec![Paper::Stop.to_string()];
         }
         let number = self.number.as_deref().filter(|_| self.paper.crosses_works());
-        let buckets = number.into_iter().flat_map(|number| Number::of(number).buckets());
+        let buckets = number.into_iter().flat_map(|number| of_number(&Number::of(number)));
         buckets.map(|bucket| format!("{} {bucket}", self.paper)).collect()
     }
 

@@ -3,9 +3,6 @@
 use super::Likeness;
 use crate::text::fold;
 
-/// How many last digits two numbers must share to be compared at all.
-const BUCKET_DIGITS: usize = 3;
-
 /// An official number, taken apart: `RESOL-2026-0077-E` has a year, a serial and letters.
 #[derive(Debug)]
 pub struct Number {
@@ -52,15 +49,26 @@ impl Number {
         one == other || own.compare(&its).is_some() && !own.letters_differ(&its)
     }
 
-    /// The keys under which an index finds every number that may be this one.
+    /// The keys under which an index holds this number.
     pub fn buckets(&self) -> Vec<String> {
-        let Some(last) = self.groups.last() else { return Vec::new() };
-        let tail = |digits: &String| {
-            format!("{:0>BUCKET_DIGITS$}", &digits[digits.len().saturating_sub(BUCKET_DIGITS)..])
+        self.keys("whole", "end")
+    }
+
+    /// The keys under which an index holds every number that may be this one, and few others.
+    pub fn rival_buckets(&self) -> Vec<String> {
+        let alike = self.buckets().into_iter().take(1);
+        alike.chain(self.keys("end", "whole")).collect()
+    }
+
+    /// One key for all its groups, and one for each other way to write it: by its last groups, or
+    /// run together with its year. Zeros are dropped, since they may be padding.
+    fn keys(&self, all: &str, other: &str) -> Vec<String> {
+        let ends = (0..self.groups.len()).map(|at| self.groups[at..].concat());
+        let ways = ends.chain(self.has_year().then(|| self.digits.clone()));
+        let key = |(at, digits): (usize, String)| {
+            format!("{} {}", if at == 0 { all } else { other }, digits.replace('0', ""))
         };
-        let mut buckets = vec![tail(last), tail(&self.digits)];
-        buckets.dedup();
-        buckets
+        ways.enumerate().map(key).collect()
     }
 
     pub fn has_digits(&self) -> bool {
@@ -134,8 +142,18 @@ mod tests {
         ] {
             let (a, b) = (Number::of(one), Number::of(other));
             assert_eq!((a.compare(&b), b.compare(&a)), (expected, expected), "{one} and {other}");
-            let meet = a.buckets().iter().any(|it| b.buckets().contains(it));
+            let meet = finds(one, other) && finds(other, one);
             assert!(meet || expected.is_none(), "{one} and {other} are never compared");
         }
+    }
+
+    #[test]
+    fn numbers_that_share_only_their_year_or_their_suffix_are_never_compared() {
+        assert!(!finds("MIOP-B-00078/2024", "MIOP-B-00051/2024"));
+        assert!(!finds("46-0012-CON24", "46-0013-CON24"));
+    }
+
+    fn finds(new: &str, held: &str) -> bool {
+        Number::of(new).rival_buckets().iter().any(|it| Number::of(held).buckets().contains(it))
     }
 }
