@@ -1,9 +1,6 @@
 //! `govexe mcp`
 
-use crate::{
-    data::DataFolder,
-    output::{self, Verdict},
-};
+use crate::{data::DataFolder, output::Verdict};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +13,6 @@ pub struct Args {
 }
 
 pub async fn run(Args { official, data }: Args) -> anyhow::Result<Verdict> {
-    govexe_api::mcp::serve(data.home(), official, output::line).await?;
+    govexe_api::mcp::serve(data.home(), official).await?;
     Ok(Verdict::Fine)
 }

@@ -1,6 +1,11 @@
 //! `govexe source`, from flags and from a settings file.
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Command, Stdio},
+};
 
 use serde_json::{Value, json};
 
@@ -65,4 +70,55 @@ fn a_misspelt_key_is_refused() {
         let (code, _, error) = source(Path::new("."), &words);
         assert!(code == 2 && error.contains("unknown field"), "{error}");
     }
+}
+
+#[test]
+fn a_system_is_read_through_the_listed_tools_of_its_mcp_server() {
+    const TOKEN: &str = "fictional0token0of0the0system";
+    let releases =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(PORTAL).join("../../ocds/releases.json");
+    let mut judge = govexe_devnet::judge::command("mcp-server.js").unwrap();
+    judge.arg(TOKEN).arg(releases).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut server = judge.spawn().unwrap();
+    let mut lines = BufReader::new(server.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let (port, folder) = (lines.next().unwrap(), tempfile::tempdir().unwrap());
+    let address = format!("type = 'mcp'\nsource = 'http://127.0.0.1:{port}/mcp'");
+    let tool = |kind: &str, name: &str, known: &str| {
+        format!(
+            "[adapters.{name}]\n{address}\nhttp.token_file = 'token'\n\
+             tools.{kind} = {{ name = '{name}', argument = 'id', known = '{known}' }}\n"
+        )
+    };
+    let payments = "currency = 'ARS'\ntable.records = 'filas'\n\
+        table.columns = { contract = 'contrato', paid = 'neto', order = 'op' }\n";
+    let settings = [
+        tool("tender", "procesos", "ocds-fict10-1"),
+        tool("document", "actos", "DTO-1"),
+        tool("payments", "pagos", "C-1") + payments,
+    ];
+    fs::write(folder.path().join("govexe.toml"), settings.concat()).unwrap();
+    fs::write(folder.path().join("token"), TOKEN).unwrap();
+    let ask = |words: &str| source(folder.path(), &format!("{words} --settings govexe.toml"));
+    let get = |name: &str, number: &str| {
+        let (code, mut report, _) = ask(&format!("get {number} --name {name}"));
+        (code, report[name].take())
+    };
+
+    assert_eq!(ask("check").0, 0);
+    let paid = get("pagos", "C-1").1["answer"]["payments"].take();
+    assert_eq!((paid[0]["paid"]["amount"].as_str(), paid.get(1)), (Some("1250.50"), None));
+    assert_eq!(get("procesos", "ocds-fict10-1").1["answer"]["tender"]["number"], "ocds-fict10-1");
+    assert_eq!(get("actos", "DTO-1").1["answer"]["document"]["name"], "DTO-1.pdf");
+    for (name, number) in [("pagos", "C-7"), ("procesos", "ocds-none"), ("actos", "DTO-2")] {
+        assert_eq!(get(name, number).0, 1, "{number}");
+    }
+    for (name, number) in [("pagos", "C-2"), ("pagos", "C-9"), ("actos", "DTO-3")] {
+        let (code, failed) = get(name, number);
+        assert!(code == 2 && !failed.to_string().contains(TOKEN), "{failed}");
+    }
+    drop(server.stdin.take());
+    server.wait().unwrap();
+    let called = std::collections::BTreeSet::from_iter(lines);
+    assert_eq!(called, ["actos", "pagos", "procesos"].map(|it| format!("2026-07-28 {it}")).into());
+    assert_eq!(get("pagos", "C-1").1["error"]["kind"], "down");
 }

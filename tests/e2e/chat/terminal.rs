@@ -10,7 +10,7 @@ fn a_closed_pipe_is_no_failure_and_files_have_a_limit_together() {
     for (arguments, typed) in [
         (&["chat", "--as", "works", "--say", "help"][..], ""),
         (&["chat", "--as", "works"], "help\n"),
-        (&["mcp"], "{\"id\": 1, \"method\": \"ping\"}\n"),
+        (&["mcp"], "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"ping\"}\n"),
         (&["verify", "--json"], ""),
         (&["identity", "list"], ""),
     ] {

@@ -49,7 +49,8 @@ fn a_message_past_a_limit_is_refused_and_the_open_draft_stays() {
     let sprawling = serde_json::json!({ "speaker": "works", "text": "a".repeat(3 << 20) });
     assert!(wait(client.post::<()>("/chat/messages", &sprawling)).is_err());
     let mut mcp = limited(&["mcp", "--data", &data]);
-    refused(&mcp.stdin(fs::File::open(&huge).unwrap()).output().unwrap(), "longer than 1 MiB");
+    let passed_over = mcp.stdin(fs::File::open(&huge).unwrap()).output().unwrap();
+    assert!(passed_over.status.success() && passed_over.stdout.len() < 1_000);
 
     let lots: Vec<_> =
         (0..101).map(|lot| contract(&format!("L-{lot}"), "15/12/2022", 100)).collect();

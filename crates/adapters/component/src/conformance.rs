@@ -1,10 +1,10 @@
 //! Holds a component to the contract, against its real system and against staged faults of it.
 
 use govexe_core::{Digest, adapter::Answer};
-use govexe_sources::{Adapter, Context, SourceError, text::quoted};
+use govexe_sources::{Adapter, Context, Kind, SourceError, text::quoted};
 use serde::Serialize;
 
-use crate::{Plugin, Settings, sandbox::Line, settings::Kind};
+use crate::{Plugin, Settings, sandbox::Line};
 
 /// Pages that servers send in place of an answer. A component must report each as a failure: taking
 /// one for "not found" would block a valid step.
@@ -71,7 +71,7 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     async fn run(mut self) -> Result<(), SourceError> {
-        let Some(known) = self.kind.known(&self.plugin.known) else {
+        let Some(known) = self.plugin.known.of(self.kind) else {
             return Err(SourceError::Settings(format!(
                 "Set known.{} to something that the system has, to try the adapter with.",
                 self.kind.name()

@@ -9,7 +9,7 @@ use govexe_core::{
     text::printable,
 };
 use govexe_sources::{
-    Key, Problem, Reply, SourceError,
+    Key, Kind, Problem, Reply, SourceError,
     text::{quoted, tidy},
 };
 use itertools::Itertools;
@@ -18,7 +18,6 @@ pub use self::bindings::{
     AdapterPre,
     govexe::adapter::{http, types as wit},
 };
-use crate::settings::Kind;
 
 pub mod bindings {
     wasmtime::component::bindgen!({

@@ -17,7 +17,8 @@ use govexe_core::{
     adapter::{Answer, Query},
 };
 use govexe_sources::{
-    Adapter, Context, LoadReport, Outcome, Problem, Provenance, Reply, SourceError, text::quoted,
+    Adapter, Context, Kind, LoadReport, Outcome, Problem, Provenance, Reply, SourceError,
+    text::quoted,
 };
 use tokio::{runtime::Handle, sync::Semaphore};
 
@@ -26,7 +27,7 @@ use crate::{
     contract::wit,
     sandbox::{Line, Sandbox},
     servers::Servers,
-    settings::{Kind, Known},
+    settings::Known,
 };
 
 const MAX_FILE_MEGABYTES: u64 = 32;
@@ -144,7 +145,7 @@ impl Adapter for Plugin {
         let (mut report, name) = (LoadReport::default(), &self.sandbox.name);
         for kind in &self.kinds {
             let key = format!("known.{}", kind.name());
-            let Some(subject) = kind.known(&self.known) else {
+            let Some(subject) = self.known.of(*kind) else {
                 report
                     .note(Problem::new(name, format!("{key} is not set, so that was not tried.")));
                 continue;

@@ -2,8 +2,8 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use govexe_core::{Digest, adapter::Query};
-use govexe_sources::{HttpSettings, Location};
+use govexe_core::Digest;
+use govexe_sources::{HttpSettings, Kind, Location};
 use serde::Deserialize;
 
 #[derive(Debug, Clone, Deserialize)]
@@ -67,51 +67,13 @@ impl Default for Limits {
     }
 }
 
-/// A kind of question.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Tender,
-    Search,
-    Payments,
-    Document,
-}
-
-impl Kind {
-    pub const ALL: [Self; 4] = [Self::Tender, Self::Search, Self::Payments, Self::Document];
-
-    pub fn of(query: &Query) -> Self {
-        match query {
-            Query::Tender { .. } => Self::Tender,
-            Query::Search { .. } => Self::Search,
-            Query::Payments { .. } => Self::Payments,
-            Query::Document { .. } => Self::Document,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Tender => "tender",
-            Self::Search => "search",
-            Self::Payments => "payments",
-            Self::Document => "document",
-        }
-    }
-
-    pub fn about(self, subject: impl Into<String>) -> Query {
-        match self {
-            Self::Tender => Query::Tender { number: subject.into() },
-            Self::Search => Query::Search { text: subject.into() },
-            Self::Payments => Query::Payments { contract: subject.into() },
-            Self::Document => Query::Document { number: subject.into() },
-        }
-    }
-
-    pub fn known(self, known: &Known) -> Option<&str> {
-        match self {
-            Self::Tender => known.tender.as_deref(),
-            Self::Search => known.search.as_deref(),
-            Self::Payments => known.payments.as_deref(),
-            Self::Document => known.document.as_deref(),
+impl Known {
+    pub(crate) fn of(&self, kind: Kind) -> Option<&str> {
+        match kind {
+            Kind::Tender => self.tender.as_deref(),
+            Kind::Search => self.search.as_deref(),
+            Kind::Payments => self.payments.as_deref(),
+            Kind::Document => self.document.as_deref(),
         }
     }
 }

@@ -4,5 +4,6 @@ pub mod accounting;
 pub mod compr_ar;
 pub mod contrat_ar;
 mod cuit;
+pub mod mcp;
 pub mod ocds;
 pub mod registry;

@@ -29,6 +29,7 @@ pub enum System {
     Ocds(govexe_systems::ocds::Settings),
     Accounting(govexe_systems::accounting::Settings),
     Registry(govexe_systems::registry::Settings),
+    Mcp(govexe_systems::mcp::Settings),
     Component(govexe_component::Settings),
 }
 
@@ -49,6 +50,7 @@ impl System {
             Self::Registry(settings) => {
                 Arc::new(govexe_systems::registry::adapter(settings, context)?)
             }
+            Self::Mcp(settings) => Arc::new(govexe_systems::mcp::adapter(settings, context)?),
             Self::Component(settings) => Arc::new(govexe_component::adapter(settings, context)?),
         })
     }

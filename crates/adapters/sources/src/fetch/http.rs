@@ -54,8 +54,8 @@ pub struct Http {
     /// Made on first use: a source on disk needs no certificates.
     client: OnceCell<Client>,
     token: Option<TokenSource>,
-    timeout: Duration,
-    max_megabytes: u32,
+    pub(super) timeout: Duration,
+    pub(super) max_megabytes: u32,
 }
 
 /// A server's response, which may be a 404.
@@ -190,7 +190,7 @@ impl Http {
         Ok(())
     }
 
-    async fn client(&self) -> reqwest::Result<&Client> {
+    pub(super) async fn client(&self) -> reqwest::Result<&Client> {
         let patience = self.timeout.min(Duration::from_secs(30));
         let build = async || {
             Client::builder()
@@ -204,7 +204,7 @@ impl Http {
         self.client.get_or_try_init(build).await
     }
 
-    fn token(&self, url: &Url) -> Result<Option<Token>, SourceError> {
+    pub(super) fn token(&self, url: &Url) -> Result<Option<Token>, SourceError> {
         self.token.as_ref().map(|source| source.read(url)).transpose()
     }
 }
@@ -224,7 +224,7 @@ fn refusal(url: &Url, response: &Response) -> SourceError {
     down(url, &format!("the server answered {}. {advice}", response.status()))
 }
 
-fn failure(url: &Url, error: reqwest::Error) -> SourceError {
+pub(super) fn failure(url: &Url, error: reqwest::Error) -> SourceError {
     if error.is_timeout() {
         return down(url, "it took too long. Try again later, or raise http.timeout_seconds.");
     }
@@ -233,6 +233,6 @@ fn failure(url: &Url, error: reqwest::Error) -> SourceError {
     down(url, &format!("{}. Check the address, or try again later.", causes.join(": ")))
 }
 
-fn down(url: &Url, reason: &str) -> SourceError {
+pub(super) fn down(url: &Url, reason: &str) -> SourceError {
     SourceError::down(shown(url), reason)
 }

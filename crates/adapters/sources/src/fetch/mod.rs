@@ -3,6 +3,7 @@
 mod cache;
 mod http;
 mod location;
+mod mcp;
 mod pages;
 mod token;
 

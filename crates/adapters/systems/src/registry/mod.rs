@@ -12,7 +12,7 @@ use govexe_core::{
     adapter::{Answer, Query},
 };
 use govexe_sources::{
-    Adapter, Context, HttpSettings, LoadReport, Location, Reply, SourceError, fetch::Http,
+    Adapter, Context, HttpSettings, Key, LoadReport, Location, Reply, SourceError, fetch::Http,
 };
 use serde::Deserialize;
 
@@ -55,18 +55,28 @@ enum Backend {
     Service(Service),
 }
 
-struct Document {
+pub(crate) struct Document {
     name: String,
     bytes: Vec<u8>,
 }
 
 impl Document {
     /// A login page or an error message must never be stored as the act.
-    fn pdf(name: String, bytes: Vec<u8>, from: &str) -> Result<Self, SourceError> {
+    pub fn pdf(name: String, bytes: Vec<u8>, from: &str) -> Result<Self, SourceError> {
         if bytes.windows(5).take(1024).any(|mark| mark == b"%PDF-") {
             return Ok(Self { name, bytes });
         }
         Err(SourceError::changed(from, "it is not a PDF. Open it to see what it is."))
+    }
+
+    /// What the file of a number is called.
+    pub fn name(number: &Key) -> String {
+        format!("{}.pdf", number.as_str().replace(['/', '\\'], "-"))
+    }
+
+    pub fn reply(self) -> Reply {
+        let answer = Answer::Document { name: self.name, hash: Digest::of(&self.bytes) };
+        Reply { document: Some(self.bytes), ..answer.into() }
     }
 }
 
@@ -82,11 +92,7 @@ impl Adapter for Registry {
             Backend::Folder(folder) => folder::find(folder, number, &self.http).await?,
             Backend::Service(service) => service.find(number, &self.http).await?,
         };
-        Ok(found.map_or(Answer::NotFound.into(), |Document { name, bytes }| Reply {
-            answer: Answer::Document { name, hash: Digest::of(&bytes) },
-            document: Some(bytes),
-            provenance: None,
-        }))
+        Ok(found.map_or(Answer::NotFound.into(), Document::reply))
     }
 
     async fn report(&self) -> Result<LoadReport, SourceError> {

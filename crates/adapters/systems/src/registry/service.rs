@@ -48,7 +48,7 @@ impl Service {
 
     async fn get(&self, number: &Key, http: &Http) -> Result<Option<Document>, SourceError> {
         let Some(url) = self.address(number) else { return Ok(None) };
-        let name = format!("{}.pdf", number.as_str().replace(['/', '\\'], "-"));
+        let name = Document::name(number);
         http.bytes(&url).await?.map(|bytes| Document::pdf(name, bytes, shown(&url))).transpose()
     }
 
