@@ -1,5 +1,6 @@
 //! The thread with one official: telling, and asking until there is an answer.
 
+mod memory;
 mod topic;
 
 use std::rc::Rc;
@@ -7,7 +8,7 @@ use std::rc::Rc;
 use govexe_core::{
     Language, SessionId, Text,
     catalogue::{AgentRole, Tool},
-    say,
+    model, say,
 };
 use govexe_tools::{
     batch::{Outcome, Report, Terms},
@@ -53,6 +54,10 @@ pub struct Answer {
 }
 
 impl Thread {
+    pub fn new(context: Context, session: SessionId, official: String, name: String) -> Self {
+        Self { context, session, official, name, in_channel: false, language: None, batch: None }
+    }
+
     pub async fn tell(&self, blocks: Vec<Block>) -> Result<(), Halt> {
         self.post(Vec::new(), Card { blocks, ..Card::default() }, Listens::No).await
     }
@@ -105,9 +110,9 @@ impl Conversation {
         &self,
         role: AgentRole,
         question: T,
-    ) -> Result<Option<String>, Halt> {
+    ) -> Result<Option<model::Answer>, Halt> {
         match self.call(role, question).await {
-            Ok(Answered { answer, .. }) => Ok(answer.map(|answer| answer.text)),
+            Ok(Answered { answer, .. }) => Ok(answer),
             Err(Halt::Failed(_)) => Ok(None),
             Err(halt) => Err(halt),
         }
@@ -144,6 +149,7 @@ impl Conversation {
             let blocks = [preface, question.clone()].concat();
             self.thread.post(Vec::new(), Card { blocks, ..Card::default() }, Listens::ForAnswer)
         };
+        self.thread.note_failed_checks(&question).await?;
         post(Vec::new()).await?;
         loop {
             let answer = match self.thread.context.next().await? {

@@ -12,6 +12,27 @@ use super::{fact, findings::entries, lines};
 /// These say what they are without a label.
 const BARE: [&str; 7] = ["work", "title", "state", "supplier", "kind", "date", "month"];
 
+/// The whole answer. That about one work gives each of its figures a line.
+pub fn answer(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
+    let is_of_one = query.filters.iter().any(|it| it.column == "work" && it.values.len() == 1);
+    let only = match &table.rows[..] {
+        [only] if is_of_one && query.subject <= Subject::Contracts && query.by.is_empty() => only,
+        _ => return [totals(vocabulary, query, table), rows(vocabulary, query, table)].concat(),
+    };
+    let facts = table.columns.iter().zip(&only.cells).map(|(heading, cell)| {
+        let value = vocabulary.say(heading, cell).unwrap_or_else(|| say!("question-unrecorded"));
+        fact(heading.label.clone(), value)
+    });
+    let cited = only.source.iter().map(|it| fact(Text::default(), entries(&[it.tx])));
+    let taken = Block::Line(say!("question-taken", query = table.taken));
+    [taken]
+        .into_iter()
+        .chain(facts)
+        .chain(cited)
+        .chain(lines(Vocabulary::gaps(table.gaps)))
+        .collect()
+}
+
 /// How the question was taken, and its totals.
 pub fn totals(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
     let mut blocks = vec![Block::Line(say!("question-taken", query = table.taken))];
@@ -27,19 +48,31 @@ pub fn totals(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block>
             count = table.total
         )));
     }
-    let totals = table.columns.iter().zip(&table.totals).filter(|(it, _)| match it.holds {
-        Holds::Money => true,
-        Holds::Count => it.name != "count",
-        _ => query.average,
-    });
-    blocks.extend(totals.filter_map(|(heading, cell)| {
-        let label = if query.average { "question-mean" } else { "question-total" };
-        Some(fact(say!(label, column = heading.label), vocabulary.say(heading, cell)?))
-    }));
-    blocks
+    [blocks, sums(vocabulary, query, table)].concat()
 }
 
-pub fn rows(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
+pub fn sums(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
+    let totals = table.columns.iter().zip(&table.totals).filter(|(it, _)| match it.holds {
+        Holds::Money => true,
+        Holds::Count => !["count", "contracts", "policies"].contains(&it.name.as_str()),
+        // The share of the totals is itself a total, while days and progress have only a mean.
+        _ => query.average || matches!(it.name.as_str(), "paid_share" | "budget_spent"),
+    });
+    Vec::from_iter(totals.filter_map(|(heading, cell)| {
+        let label = if query.average { "question-mean" } else { "question-total" };
+        Some(fact(say!(label, column = heading.label), vocabulary.say(heading, cell)?))
+    }))
+}
+
+/// The rows, and what they leave out.
+fn rows(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
+    let more = (table.total as usize).saturating_sub(table.rows.len());
+    let more = (more > 0).then(|| say!("question-more", count = more));
+    let notes = lines(more.into_iter().chain(Vocabulary::gaps(table.gaps)));
+    [first_rows(vocabulary, query, table), notes].concat()
+}
+
+pub fn first_rows(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
     let is_asked = |heading: &Heading| heading.name != "imported" || !query.by.is_empty();
     let row = |Line { cells, source }: &Line| {
         let mut said =
@@ -57,8 +90,5 @@ pub fn rows(vocabulary: &Vocabulary, query: &Ask, table: &Table) -> Vec<Block> {
         let (label, value) = (said.next().unwrap_or_default(), Text::join(said, " · "));
         Block::Fact { label, value, note: source.as_ref().map(|it| entries(&[it.tx])) }
     };
-    let more = (table.total as usize).saturating_sub(table.rows.len());
-    let more = (more > 0).then(|| say!("question-more", count = more));
-    let notes = lines(more.into_iter().chain(Vocabulary::gaps(table.gaps)));
-    table.rows.iter().map(row).chain(notes).collect()
+    table.rows.iter().map(row).collect()
 }

@@ -44,6 +44,8 @@ pub enum Intent {
     /// Signs in words, or asks the agent to. Neither can be done.
     SignForMe,
     NeedsPerson,
+    /// News that could stop a payment, or that is to be put on record, and that no step covers.
+    Alarm,
     Acknowledge,
     /// Says what not to do, or what has not happened.
     Negated,

@@ -4,6 +4,7 @@ mod amounts;
 mod asking;
 mod columns;
 mod commands;
+mod grounding;
 mod intent;
 mod questions;
 mod statements;
@@ -16,10 +17,10 @@ mod utterance;
 
 pub use asking::{Mark, Request, Sentence};
 pub use columns::columns;
+pub use grounding::{adds_no_figure, adds_no_name};
 pub use intent::{Intent, Wish};
 pub use questions::Question;
 pub use statements::{Statements, begins_with_a_fact, statements};
 #[cfg(test)]
 pub use terms::load;
-pub use tokens::spelt_numbers;
 pub use utterance::Utterance;

@@ -1,6 +1,6 @@
 //! The questions that auditors ask. Whatever a question says beyond them is kept, to name a project.
 
-use govexe_core::{Date, Digest, Kind, Text};
+use govexe_core::{Digest, Kind, Text};
 use govexe_tools::rules::Service;
 
 use super::{
@@ -33,10 +33,6 @@ pub enum Question {
     },
     Amendments {
         percent: Option<u32>,
-    },
-    /// Only a model asks this. Other questions about money are composed.
-    Balance {
-        as_of: Option<Date>,
     },
 }
 

@@ -81,6 +81,7 @@ pub fn read(utterance: &mut Utterance, service: &Service) -> Option<Intent> {
         },
     };
     utterance.note(Some(at).filter(|_| order.is_some() || kind.is_some()));
+    utterance.orders = order.is_some() && utterance.opens_a_clause(at);
     let end = order.as_ref().map_or(at.end(), |order| order.end);
     utterance.rest[at.at..end].iter_mut().for_each(|word| word.names_a_step = true);
 

@@ -30,7 +30,7 @@ pub enum Term {
     NoStage, BeforeValue, AfterAmount, Joining, Qualifying, Document, Thousand, Million,
     Billion, Half, One, Minus, WithCents, Cents, BeforeCurrency, SpeltNumbers,
     Unknown, Unnumbered, Days, Months, OtherUnits, MonthNames,
-    Column, Ignore, Every, Batch,
+    Column, Ignore, Every, Batch, Alarm,
 }
 
 type Phrases = Rc<Vec<(Language, String)>>;

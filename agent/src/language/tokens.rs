@@ -1,7 +1,5 @@
 //! A message as words, and finding phrases among them.
 
-use std::collections::BTreeSet;
-
 use govexe_core::{Language, text::fold};
 
 use super::terms::Term;
@@ -67,13 +65,6 @@ impl Token {
     pub fn is_among(&self, words: Term) -> bool {
         words.has(&self.plain)
     }
-}
-
-/// The numbers that a text spells out in a language.
-pub fn spelt_numbers(text: &str, language: Language) -> BTreeSet<String> {
-    let (text, known) = (fold(text), Term::SpeltNumbers.phrases());
-    let words = text.split(|c: char| !c.is_alphabetic()).map(str::to_owned);
-    words.filter(|word| known.iter().any(|it| it.0 == language && it.1 == *word)).collect()
 }
 
 pub fn tokenize(text: &str) -> Vec<Token> {

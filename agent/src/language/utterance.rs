@@ -38,6 +38,8 @@ pub struct Utterance {
     pub is_news: bool,
     /// Whether it asks only about the last step of those that fit.
     pub wants_the_last: bool,
+    /// Whether one of its clauses opens with a verb that asks for a step.
+    pub orders: bool,
     pub(super) has_files: bool,
     /// Whether it gave a serial without its zeros, which may be another number.
     pub(super) names_loosely: bool,
@@ -58,6 +60,7 @@ impl Utterance {
                 rest.drain(found.at..found.end());
             }
         }
+        let alarm = Term::Alarm.find(&rest);
         let mut utterance = Self {
             intent: Intent::Unclear,
             project: None,
@@ -71,6 +74,7 @@ impl Utterance {
             advice: Vec::new(),
             is_news: false,
             wants_the_last: false,
+            orders: false,
             has_files,
             names_loosely: false,
             rest,
@@ -86,6 +90,13 @@ impl Utterance {
         utterance.cancels_a_step = utterance.take_never_happened();
         utterance.hesitates |= utterance.has(Term::Negation) || utterance.has(Term::Condition);
         utterance.intent = utterance.interpret(text, service);
+        let is_covered = !matches!(
+            utterance.intent,
+            Intent::Unclear | Intent::Negated | Intent::Status | Intent::About { .. }
+        );
+        if !is_covered && !utterance.is_question && utterance.note(alarm) {
+            utterance.intent = Intent::Alarm;
+        }
         utterance.rest.retain(|token| !token.is_mark());
         utterance
     }
@@ -229,22 +240,14 @@ impl Utterance {
         words.iter().for_each(|it| self.forget(it));
     }
 
-    /// Keeps the words of a name, and the figures that are not among those that were used.
-    pub fn narrow_to(&mut self, name: &str, used: &str) {
-        let [name, used] = [name, used].map(tokens::tokenize);
-        let bare = |it: &Token| it.raw.trim_matches(['%', '#']).to_owned();
-        let among = |words: &[Token], token: &Token| {
-            words.iter().any(|it| bare(it) == bare(token) || it.plain == token.plain)
-        };
-        self.rest.retain(|it| !among(&used, it) && (it.has_digit() || among(&name, it)));
+    /// Drops the words that nothing was made of, once a model has accounted for them.
+    pub fn forget_all(&mut self) {
+        self.rest.clear();
     }
 
-    /// Whether some words stand in the message, whole and in this order.
-    pub fn quotes(&self, words: &str) -> bool {
-        let bare = |it: &Token| it.plain.trim_matches(['%', '#']).to_owned();
-        let words: Vec<_> = tokens::tokenize(words).iter().map(bare).collect();
-        let own: Vec<_> = self.rest.iter().map(bare).collect();
-        !words.is_empty() && own.windows(words.len()).any(|window| window == words)
+    /// Those words, for a search.
+    pub fn words(&self) -> String {
+        Vec::from_iter(self.rest.iter().map(|it| it.raw.as_str())).join(" ")
     }
 
     pub(super) fn has(&self, phrases: Term) -> bool {

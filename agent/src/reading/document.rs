@@ -156,6 +156,7 @@ impl Document {
             return Ok(());
         }
         let answer = talk.consult(ROLE, Locate { request: inquiry.request() }).await?;
+        let answer = answer.map(|it| it.text);
         let outcomes = inquiry.check(&answer.unwrap_or_default(), notation).into_iter();
         let found = outcomes.filter_map(|(field, outcome)| Some((field, outcome.ok()?)));
         self.by_model.insert(class.to_owned(), found.collect());

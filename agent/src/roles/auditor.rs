@@ -1,6 +1,9 @@
 //! The Auditor: answers from the index. It prepares nothing, and every figure is a query's.
 
-pub mod asking;
+mod answering;
+mod asking;
+mod briefing;
+mod conversing;
 mod drafts;
 mod questions;
 mod search;
@@ -15,6 +18,10 @@ use govexe_tools::{
     rules::{LegalTransitions, Position, ReadCalendar},
 };
 
+pub use self::{
+    asking::{Outcome, consider},
+    briefing::briefing,
+};
 use super::naming;
 use crate::{
     cards::{self, findings},

@@ -1,6 +1,5 @@
 //! The clerk takes a message, sends it to the role that deals with it, and answers for any halt.
 
-mod interpreter;
 mod refusal;
 
 use std::rc::Rc;
@@ -13,15 +12,12 @@ use govexe_tools::{
     batch::Assignment,
     chat::{Block, Listens, Message, PassOn, Post, Recipient, SetStyle},
     rules::Describe,
-    signal::{Adoption, Reminder, Signal},
+    signal::{Adoption, Briefing, Reminder, Signal},
 };
 
 use super::{
     adoption,
-    auditor::{
-        self,
-        asking::{self, Outcome},
-    },
+    auditor::{self, Outcome},
     batch, composer, proposal,
 };
 use crate::{
@@ -42,20 +38,14 @@ pub async fn attend(context: Context) {
         Ok(Input::Signal(Signal::Adoption(draft))) => adopt(context, draft).await,
         Ok(Input::Signal(Signal::Assignment(task))) => serve(context, *task).await,
         Ok(Input::Signal(Signal::Reminder(reminder))) => remind(&context, reminder).await,
+        Ok(Input::Signal(Signal::Briefing(briefing))) => brief(context, briefing).await,
         _ => Ok(()),
     };
 }
 
 async fn answer(context: Context, message: Message) -> Result<(), Halt> {
-    let mut thread = Thread {
-        context,
-        session: message.id.clone(),
-        official: message.official.clone(),
-        name: message.thread.clone(),
-        in_channel: message.in_channel,
-        language: None,
-        batch: None,
-    };
+    let Message { id, official, thread, in_channel, .. } = message.clone();
+    let mut thread = Thread { in_channel, ..Thread::new(context, id, official, thread) };
     let outcome = async {
         let service = thread.context.call(ROLE, Describe {}).await?;
         let utterance = Utterance::of(&message, &service);
@@ -67,15 +57,8 @@ async fn answer(context: Context, message: Message) -> Result<(), Halt> {
 }
 
 async fn adopt(context: Context, draft: Adoption) -> Result<(), Halt> {
-    let thread = Thread {
-        context,
-        session: draft.id.clone(),
-        official: draft.official.clone(),
-        name: draft.thread.clone(),
-        in_channel: draft.in_channel,
-        language: None,
-        batch: None,
-    };
+    let Adoption { id, official, thread, in_channel, .. } = draft.clone();
+    let thread = Thread { in_channel, ..Thread::new(context, id, official, thread) };
     let outcome = async {
         let service = thread.context.call(ROLE, Describe {}).await?;
         adoption::adopt(&Conversation { thread: thread.clone(), service }, draft).await
@@ -88,17 +71,28 @@ async fn serve(
     Assignment { id, official, terms, task }: Assignment,
 ) -> Result<(), Halt> {
     let (name, terms) = (terms.thread.clone(), Rc::new(terms));
-    let batch = Some(terms.clone());
-    let thread =
-        Thread { context, session: id, official, name, in_channel: false, language: None, batch };
+    let thread = Thread { batch: Some(terms.clone()), ..Thread::new(context, id, official, name) };
     let service = thread.context.call(ROLE, Describe {}).await?;
     proposal::member::attend(&Conversation { thread, service }, &terms, task).await
+}
+
+/// Says nothing if nothing needs attention.
+async fn brief(context: Context, Briefing { id, official, parts }: Briefing) -> Result<(), Halt> {
+    let thread = Thread::new(context, id, official, String::new());
+    let talk = Conversation { service: thread.context.call(ROLE, Describe {}).await?, thread };
+    match auditor::briefing(&talk, &parts, talk.thread.recall().await?.0).await? {
+        Some(blocks) => talk.thread.tell(blocks).await,
+        None => Ok(()),
+    }
 }
 
 async fn conclude(thread: &Thread, outcome: Result<(), Halt>) -> Result<(), Halt> {
     match outcome {
         Ok(()) => Ok(()),
-        Err(Halt::Because(blocks)) => thread.tell(blocks).await,
+        Err(Halt::Because(blocks)) => {
+            thread.note_failed_checks(&blocks).await?;
+            thread.tell(blocks).await
+        }
         Err(Halt::Replaced(message)) => {
             composer::release(&thread.context).await?;
             thread.tell(vec![Block::Line(say!("replaced"))]).await?;
@@ -109,17 +103,12 @@ async fn conclude(thread: &Thread, outcome: Result<(), Halt>) -> Result<(), Halt
 }
 
 async fn act(talk: &Conversation, mut request: Answer) -> Result<(), Halt> {
-    let (outcome, language) = asking::consider(talk, &mut request).await?;
-    let reply = Thread { language, ..talk.thread.clone() };
-    if let Outcome::Answered(blocks) = outcome {
-        return reply.tell(blocks).await;
-    }
-    let understood = interpreter::reconsider(talk, &mut request).await?;
-    if let Outcome::Doubt(question) = outcome
-        && understood.is_empty()
-    {
-        return reply.tell(question).await;
-    }
+    let understood = match auditor::consider(talk, &mut request).await? {
+        Outcome::Answered(blocks, language) => {
+            return Thread { language, ..talk.thread.clone() }.tell(blocks).await;
+        }
+        Outcome::Other(preface) => preface,
+    };
     if batch::take_up(talk, &request).await? {
         return Ok(());
     }
@@ -133,6 +122,10 @@ async fn act(talk: &Conversation, mut request: Answer) -> Result<(), Halt> {
         }
         Intent::Refuse => refusal::refuse(talk, utterance).await?,
         Intent::NeedsPerson => talk.hand_over(message, &[]).await?,
+        Intent::Alarm => {
+            [vec![Block::Line(say!("no-step-covers"))], talk.hand_over(message, &[]).await?]
+                .concat()
+        }
         Intent::Style(Some(style)) => {
             talk.call(ROLE, SetStyle { style }).await?;
             cards::style(style)

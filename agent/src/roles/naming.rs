@@ -1,16 +1,18 @@
 //! Which project a message is about: by its id, by words of its title, or by asking.
 
 use govexe_core::{Action, Kind, Text, accounts::Mark, catalogue::AgentRole, say, text::fold};
+use govexe_query::Vocabulary;
 use govexe_tools::{
     audit::{FindProjects, Found, Summary},
     chat::Block,
+    query::{Ask, Cell, Table},
 };
 
 use crate::{
     cards,
     conversation::{Answer, Conversation, Sought, Topic},
     halt::Halt,
-    language::Utterance,
+    language::{Request, Sentence, Utterance},
 };
 
 const ROLE: AgentRole = AgentRole::Clerk;
@@ -61,7 +63,10 @@ pub async fn settle(
     // A stop on payments comes with the contractor's name, and any of their works will do.
     let marks = kind.and_then(|it| talk.service.kinds.get(it)?.marks);
     let by_supplier = matches!(marks, Some(Mark::Stop | Mark::Lifting));
-    let (name, mut found) = closest(talk, request, by_supplier).await?.unwrap_or_default();
+    let (name, mut found) = match recognised(talk, request).await? {
+        Some(exact) => exact,
+        None => closest(talk, request, by_supplier).await?.unwrap_or_default(),
+    };
     // Loose words are no reason to think that news is of a work that takes no more steps.
     let action = kind.and_then(|it| Some(talk.service.kinds.get(it)?.action));
     if action == Some(Action::Advance) && found.total as usize == found.projects.len() {
@@ -87,6 +92,63 @@ pub async fn settle(
         answers.push(answer);
     }
     Ok(Named { project: only(found, &name)?, is_guess: answers.is_empty(), answers })
+}
+
+/// The works that a question names, or the first page of them.
+pub async fn works(talk: &Conversation, request: &Request) -> Result<Found, Halt> {
+    let columns = ["title", "stage", "status"].map(String::from).into();
+    let mut table = Table::default();
+    for filters in request.scope.readings() {
+        let query = Ask { columns: Vec::clone(&columns), filters, ..Ask::default() };
+        table = talk.call(AgentRole::Auditor, query).await?;
+        if table.total > 0 {
+            break;
+        }
+    }
+    let projects = table.rows.into_iter().filter_map(|row| match &row.cells[..] {
+        [title, Cell::Code(stage), Cell::Code(status)] => Some(Summary {
+            id: row.source?.project,
+            title: if let Cell::Text(title) = title { title.clone() } else { String::new() },
+            stage: stage.parse().ok()?,
+            status: status.parse().ok()?,
+        }),
+        _ => None,
+    });
+    Ok(Found { projects: projects.collect(), total: table.total })
+}
+
+/// The one work that a question means, if it speaks of one. If several fit, the official is asked.
+pub async fn only_work(talk: &Conversation, request: &Request) -> Result<Option<Summary>, Halt> {
+    if let [id] = &request.scope.works[..] {
+        return project(talk, id.clone()).await.map(Some);
+    }
+    if !request.means_one_work() {
+        return Ok(None);
+    }
+    let mut found = works(talk, request).await?;
+    if found.total > 1 {
+        return Err(Halt::Because(cards::projects(say!("which-project"), &found)));
+    }
+    Ok(found.projects.pop())
+}
+
+/// The one work that news names by its contract's number, or by its title and its place.
+async fn recognised(
+    talk: &Conversation,
+    said: &Utterance,
+) -> Result<Option<(String, Found)>, Halt> {
+    let vocabulary = Vocabulary::of(&talk.service);
+    let Some(sentence) = Sentence::of(&said.words(), &talk.service, &vocabulary) else {
+        return Ok(None);
+    };
+    let (today, _) = talk.thread.recall().await?;
+    let names = talk.call(AgentRole::Auditor, sentence.names(today)).await?;
+    let request = sentence.read(names, today).0.remove(0).naming_a_work();
+    if !request.means_one_work() {
+        return Ok(None);
+    }
+    let found = works(talk, &request).await?;
+    Ok((found.total == 1).then(|| (request.naming.join(" "), found)))
 }
 
 /// The longest run of a message's words that some title has, and the projects that have it.

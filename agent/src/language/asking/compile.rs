@@ -1,19 +1,31 @@
 //! Settles a request's subject and columns, and what its period applies to.
 
+mod rewording;
 mod showing;
 
 use govexe_core::{Date, ProjectId, Text, say};
 use govexe_query::Vocabulary;
-use govexe_tools::query::{
-    Ask, Filter, Holds, Operator,
-    Subject::{self, Certificates, Contracts, Guarantees, Payments, Steps, Works},
+use govexe_tools::{
+    query::{
+        Ask, Filter, Holds, Operator,
+        Subject::{self, Certificates, Contracts, Guarantees, Payments, Steps, Works},
+    },
+    rules::Service,
 };
 
 use super::{lexicon::Mark, period::Span, request::Request};
 
 /// These stand at an amount on each day. Any other measure moves, and is summed over a period.
-const STOCKS: [&str; 7] =
-    ["owed", "retained", "advance_outstanding", "remaining", "value", "budget", "accrued_interest"];
+const STOCKS: [&str; 8] = [
+    "owed",
+    "unpaid",
+    "retained",
+    "advance_outstanding",
+    "remaining",
+    "value",
+    "budget",
+    "accrued_interest",
+];
 /// Every work has these, so to name one asks for no filter.
 const PRICES: [&str; 3] = ["value", "budget", "amount"];
 const MOST_ANSWERS: usize = 6;
@@ -23,6 +35,7 @@ impl Request {
     pub fn queries(
         &self,
         work: Option<&ProjectId>,
+        service: &Service,
         vocabulary: &Vocabulary,
         today: Date,
     ) -> Result<Vec<Ask>, Text> {
@@ -33,6 +46,7 @@ impl Request {
         let compile = |(filter, period): (&Option<Filter>, Option<Span>)| {
             let mut request = self.clone();
             request.filters.extend(filter.clone());
+            request.reword(service, work.is_some(), period.is_some())?;
             Compiler { request, period, work, vocabulary, today }.query()
         };
         let queries = each.map(compile).collect::<Result<Vec<_>, _>>()?;
@@ -89,33 +103,19 @@ impl Compiler<'_> {
             || !self.request.kinds.is_empty()
             || self.request.names(Payments)
             || self.request.names(Steps);
-        if self.request.has(Mark::Today) && is_dated && !self.uses(&STOCKS) {
+        if self.request.has(Mark::Today)
+            && is_dated
+            && !self.uses(&STOCKS)
+            && !self.uses(&["state", "late", "overdue"])
+        {
             self.period = self.period.or(Some(Span::of(self.today, self.today)));
         }
-        if self.work.is_some() && self.request.lists_groups {
-            self.request.columns.append(&mut self.request.by);
-        }
-        let Request { scope, by, had, subjects, filters, .. } = &mut self.request;
-        // "Roads against Waterworks" asks for the sum of each.
-        let compared = scope.filters().into_iter().find(|it| {
-            it.values.len() > 1 && ["agency", "supplier", "place"].contains(&it.column.as_str())
-        });
-        if by.is_empty() && subjects.is_empty() && !had.is_empty() {
-            by.extend(compared.map(|it| it.column));
-        }
-        // The certificates of an opening balance are one row, so only the last number counts them.
-        let counts = *subjects == [(Certificates, true)] && filters.is_empty() && had.is_empty();
-        if counts && self.work.is_some() && self.period.is_none() && self.request.has(Mark::HowMany)
-        {
-            self.request.subjects.clear();
-            self.request.columns.push("last_certificate".to_owned());
-        }
-        if self.request.is_an_overview() {
-            self.request.by.push("state".to_owned());
-            self.request.columns = ["value", "certified", "paid", "owed"].map(String::from).into();
-        }
         let subject = self.subject();
-        if self.request.has(Mark::Document) && subject == Steps {
+        if subject != Guarantees && self.request.names(Guarantees) {
+            return Err(say!("question-too-many"));
+        }
+        let is_unsaid = self.request.kinds.is_empty() && self.request.had.is_empty();
+        if self.request.wants_steps() && subject == Steps && is_unsaid {
             let wanted = [(Certificates, "certified"), (Contracts, "contracted")];
             let mut wanted = wanted.into_iter().filter(|it| self.request.names(it.0));
             let moved = wanted.next().map(|it| Filter::new(it.1, Operator::IsNot, [0]));
@@ -172,12 +172,19 @@ impl Compiler<'_> {
             || request.has(Mark::Every))
             && request.by.is_empty()
             && request.bounds.is_empty()
-            && request.order.is_none();
+            && (request.order.is_none()
+                || !request.has(Mark::Topic) && request.subjects.is_empty());
         let wanted = match (own, &flows[..]) {
-            _ if request.has(Mark::Document) && own != Some(Payments) => Steps,
+            _ if request.wants_steps() && own != Some(Payments) => Steps,
             (_, ["paid"]) if !request.kinds.is_empty() => Payments,
-            (Some(Certificates), ["paid"]) if is_timed || request.has(Mark::When) => Payments,
-            (Some(own), _) if request.kinds.is_empty() || own == Payments => own,
+            (Some(Certificates), ["paid"])
+                if request.has(Mark::When) || is_timed && request.is_a_list() =>
+            {
+                Payments
+            }
+            (Some(own), _) if request.kinds.is_empty() || own == Payments || own == Guarantees => {
+                own
+            }
             _ if !request.kinds.is_empty() => Steps,
             _ if self.uses(&["owed"])
                 && self.uses(&["overdue", "late", "due", "days_late", "age"]) =>
@@ -200,9 +207,12 @@ impl Compiler<'_> {
         let is_adapted =
             |name: &&str| ["amount", "date", "late", "overdue", "count"].contains(name);
         let suits = |it: &Subject| {
-            self.named().filter(|name| !is_adapted(name)).all(|name| self.is_of(name, *it))
+            self.named()
+                .chain(request.kinds.first().map(|_| "kind"))
+                .filter(|name| !is_adapted(name))
+                .all(|name| self.is_of(name, *it))
         };
-        let others = [Works, Certificates, Payments, Guarantees, Steps];
+        let others = [Works, Certificates, Guarantees, Payments, Steps];
         let others = others.into_iter().filter(|it| own.is_none() || *it > Contracts);
         [wanted].into_iter().chain(others).find(suits).unwrap_or(wanted)
     }
@@ -254,7 +264,10 @@ impl Compiler<'_> {
                 "true" if it.column == "overdue" => Some("due"),
                 _ => None,
             });
-        named.or(implied).map(str::to_owned)
+        let is_of_awards = self.request.subjects.iter().all(|it| it.0 == Contracts)
+            && self.request.names(Contracts)
+            && self.named().next().is_none();
+        named.or(implied).or(is_of_awards.then_some("awarded")).map(str::to_owned)
     }
 
     fn apply_period(&mut self, query: &mut Ask) -> Result<(), Text> {
@@ -272,7 +285,11 @@ impl Compiler<'_> {
         } else if query.subject > Contracts || moves && !self.uses(&STOCKS) {
             let span = if query.subject == Guarantees { span.nearest(self.today) } else { span };
             (query.from, query.until) = (span.from, span.until);
-        } else if self.uses(&STOCKS) && !moves && span.until.is_some() {
+        } else if self.uses(&STOCKS)
+            && !moves
+            && span.until.is_some()
+            && span.from < Some(self.today)
+        {
             query.as_of = span.until.filter(|it| *it < self.today);
         } else {
             return Err(say!("question-period-of-what"));
@@ -295,7 +312,7 @@ impl Compiler<'_> {
         if query.from.is_some()
             && query.subject <= Contracts
             && filters.iter().any(is_idle)
-            && !self.uses(&["state", "status"])
+            && !self.uses(&["state"])
         {
             query.filters.push(Filter::new("state", Operator::Is, ["running"]));
         }
@@ -304,7 +321,8 @@ impl Compiler<'_> {
             .filters
             .extend((!kinds.is_empty()).then(|| Filter::new("kind", Operator::Is, &kinds)));
         let is_least = matches!(self.request.order, Some((false, _)));
-        let is_numbered = query.filters.iter().any(|it| it.column == "certificate");
+        let is_numbered = query.filters.iter().any(|it| it.column == "certificate")
+            || self.work.is_some() && self.request.subjects.contains(&(Certificates, false));
         let is_bound = |name: &String| {
             query
                 .filters
@@ -312,11 +330,11 @@ impl Compiler<'_> {
                 .chain(&bounds)
                 .any(|it| it.column.starts_with(name.as_str()) || name == "budget")
         };
-        let is_all =
-            self.request.has(Mark::Every) && self.request.names(Works) || is_least || is_numbered;
-        let measures = columns
-            .iter()
-            .filter(|it| self.holds(it) == Some(Holds::Money) && !PRICES.contains(&it.as_str()));
+        let is_all = self.request.has(Mark::Every) && self.request.names(Works)
+            || is_least
+            || is_numbered
+            || columns.iter().any(|it| it.ends_with("_share") || it == "budget_spent");
+        let measures = columns.iter().filter(|it| self.holds(it) == Some(Holds::Money));
         let mut measures = Vec::from_iter(measures);
         measures.dedup();
         let wanted = had.iter().filter(|it| {

@@ -7,12 +7,24 @@ use super::{
     request::{Request, Scope},
 };
 
+/// These are seldom asked of all the works without saying so.
+const OF_ONE_WORK: [&str; 6] = ["value", "budget", "contracted", "increase", "remaining", "unpaid"];
+
 impl Request {
     /// Whether it makes sense only after another question.
-    pub fn is_a_sequel(&self) -> bool {
+    pub fn is_a_sequel(&self, earlier: &Self) -> bool {
         let has_own_rows = self.subjects.iter().any(|(_, is_plural)| *is_plural);
         let points_back =
             self.has(Mark::Its) && self.scope.is_empty() && !has_own_rows && !self.lists_groups;
+        // After a question about one work, "what does it cost?" is about that work too.
+        let is_of_the_same = earlier.means_one_work()
+            && self.scope.is_empty()
+            && !(self.is_a_list()
+                || self.has_a_time()
+                || self.has(Mark::Every)
+                || self.order.is_some())
+            && !self.had.is_empty()
+            && self.had.iter().all(|it| OF_ONE_WORK.contains(&it.as_str()));
         let is_whole = !self.subjects.is_empty()
             || !self.had.is_empty()
             || self.has(Mark::HowMuch) && !self.unknown.is_empty()
@@ -20,7 +32,13 @@ impl Request {
             || self.lists_groups && (self.order.is_some() || !self.filters.is_empty())
             || !self.scope.is_empty()
                 && (self.has(Mark::Status) || self.is_a_query() && !self.has(Mark::Only));
-        self.goes_on || self.has(Mark::Those) || points_back || !is_whole
+        let says_something =
+            self.is_a_query() || self.has_a_time() || !self.scope.is_empty() || self.points_back();
+        let is_own = [Mark::Briefing, Mark::Check, Mark::Waiting].iter().any(|it| self.has(*it))
+            && !self.refers_back();
+        says_something
+            && !is_own
+            && (self.goes_on || self.has(Mark::Those) || points_back || is_of_the_same || !is_whole)
     }
 
     /// What it asks, with all that it leaves unsaid taken from the earlier one.
@@ -32,14 +50,24 @@ impl Request {
             self.subjects.iter().any(|(it, _)| *it != Subject::Works && !earlier.names(*it))
                 || !self.kinds.is_empty();
         let asks_more = self.is_a_query() && self.order.is_none() && self.scope.is_empty();
-        if asks_more && !earlier.picked.is_empty() {
-            let scope = Scope { works: earlier.picked, ..Scope::default() };
-            earlier = Self { scope, ..Self::default() };
-            self.columns.extend(self.by.pop_if(|_| self.lists_groups));
+        let is_of_a_group = earlier.lists_groups && (narrows || is_detail || self.has(Mark::Its));
+        if let Some(picked) = earlier.picked.take().filter(|it| match it.column.as_str() {
+            "work" => asks_more,
+            _ => is_of_a_group && self.order.is_none() && self.scope.is_empty(),
+        }) {
+            if asks_more {
+                earlier = Self::default();
+                self.columns.extend(self.by.pop_if(|_| self.lists_groups));
+            }
+            (earlier.by, earlier.lists_groups, earlier.order, earlier.limit) = Default::default();
+            match picked.column.as_str() {
+                "work" => earlier.scope.works = picked.values,
+                _ => earlier.scope.others.push(picked),
+            }
         }
+        let stands = (narrows || self.goes_on || !self.is_a_query()) && !is_detail;
         // A word that was not understood still stands in the way of a question that only narrows its own.
-        self.unknown
-            .extend(earlier.unknown.drain(..).filter(|_| (narrows || self.goes_on) && !is_detail));
+        self.unknown.extend(earlier.unknown.drain(..).filter(|_| stands));
         let changes_measure = !self.had.is_empty() && self.had != earlier.had;
         if changes_rows || changes_measure {
             let is_dated = !earlier.periods.is_empty();
@@ -80,9 +108,13 @@ impl Request {
         if self.by.is_empty() && !is_detail && !changes_rows && self.subjects.is_empty() {
             (self.by, self.lists_groups) = (earlier.by, earlier.lists_groups);
         }
-        let kept = [Mark::HowMuch, Mark::Amount, Mark::Average, Mark::Status, Mark::Document];
-        let keeps =
-            |it: &Mark| kept.contains(it) && !(is_detail || changes_rows || changes_measure);
+        let kept =
+            [Mark::HowMuch, Mark::Amount, Mark::Average, Mark::Status, Mark::Document, Mark::Who];
+        let is_of_drafts = !changes_rows && self.had.is_empty() && self.filters.is_empty();
+        let keeps = |it: &Mark| match it {
+            Mark::Waiting => is_of_drafts,
+            _ => kept.contains(it) && !(is_detail || changes_rows || changes_measure),
+        };
         self.marks.extend(earlier.marks.into_iter().filter(keeps));
         Self {
             subjects: [earlier.subjects, self.subjects].concat(),

@@ -27,7 +27,8 @@ const SHORTEST_MISSPELT: usize = 6;
 pub enum Mark {
     Filler, Link, Aside, Request, HowMuch, HowMany, Which, Per, Not, And, Showing, Only, Those, Its,
     Every, Workbook, Document, Average, Status, Waiting, Mine, Remind, Amount, When, Last, Next,
-    First, Since, Until, AsOf, Between, Before, After, Today, Percent, One, Million,
+    First, Since, Until, AsOf, Between, Before, After, Today, Percent, One, Million, Who, Record,
+    Check, Briefing, Topic, Vague,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -174,7 +175,8 @@ impl Lexicon {
         places.into_iter().flatten().map(|at| &self.phrases[*at])
     }
 
-    /// The longest phrase that some words begin with, and its length. A whole word beats a stem.
+    /// The longest phrase that some words begin with, and its length. Of two as long, a whole word
+    /// beats a stem, and a longer stem a shorter one.
     pub fn longest(&self, words: &[Token]) -> Option<(&Phrase, usize)> {
         let first = &words.first()?.plain;
         let clause = words.iter().position(|it| it.followed_by != Pause::None);
@@ -183,14 +185,15 @@ impl Lexicon {
             self.beginning_like(first).rev().filter_map(|it| Some((it, length(&it.slots, words)?)));
         found
             .filter(|it| it.1 > 0)
-            .max_by_key(|(it, length)| (*length, it.slots[0].words.contains(first)))
+            .max_by_key(|(it, length)| (*length, it.slots[0].closeness(first)))
     }
 
     /// The word that was meant, if a known one differs from this by one slip in its middle.
     pub fn respell(&self, typed: &str, language: Option<Language>) -> Option<String> {
         // A word that is passed over must be spelt right, or any word could be lost as one.
         let means = |it: &&Phrase| {
-            !matches!(it.parts[0], Part::Mark(_)) && language.is_none_or(|own| own == it.language)
+            !matches!(it.parts[..], [Part::Mark(_)])
+                && language.is_none_or(|own| own == it.language)
         };
         let known = self.beginning_like(typed).filter(means).flat_map(|it| &it.slots[0].words);
         let known = known.filter(|it| it.bytes().next() == typed.bytes().next());
@@ -216,15 +219,21 @@ impl Lexicon {
     }
 }
 
+impl Slot {
+    /// How many of a word's letters it spells out, and one more if that is all of them.
+    fn closeness(&self, typed: &str) -> Option<usize> {
+        let letters = |word: &String| match word.strip_suffix('*') {
+            Some(stem) => typed.starts_with(stem).then_some(stem.len()),
+            None => (typed == word).then_some(word.len() + 1),
+        };
+        self.words.iter().filter_map(letters).max()
+    }
+}
+
 /// How many of the first words fill these slots, at the most.
 fn length(slots: &[Slot], words: &[Token]) -> Option<usize> {
     let Some((slot, rest)) = slots.split_first() else { return Some(0) };
-    let fits = |token: &&Token| {
-        slot.words.iter().any(|word| match word.strip_suffix('*') {
-            Some(stem) => token.plain.starts_with(stem),
-            None => token.plain == *word,
-        })
-    };
+    let fits = |token: &&Token| slot.closeness(&token.plain).is_some();
     let filled = words.first().filter(fits).and_then(|_| Some(length(rest, &words[1..])? + 1));
     filled.or_else(|| length(rest, words).filter(|_| slot.is_optional))
 }

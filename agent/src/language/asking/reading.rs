@@ -20,7 +20,7 @@ use super::{
 };
 
 /// The columns that a question may list the values of, as in "which contractors".
-const GROUPS: [&str; 6] =
+pub(super) const GROUPS: [&str; 6] =
     ["supplier", "agency", "place", "funding_source", "insurer", "inspecting_office"];
 
 /// A second question begins at a word such as "how many", if it has something of its own to count.
@@ -117,8 +117,16 @@ impl<'a> Reader<'a> {
                     .extend("overdue=false".parse().ok().filter(|_| mark == Mark::Next));
             }
             Mark::Per if self.ahead(0).is_none() => self.request.unknown.push(item.text.clone()),
-            Mark::Before | Mark::After | Mark::Million | Mark::Percent => {
-                self.request.unknown.push(item.text.clone())
+            Mark::Percent if self.share().is_some() => self.request.columns.extend(self.share()),
+            Mark::Before
+            | Mark::After
+            | Mark::Million
+            | Mark::Percent
+            | Mark::Vague
+            | Mark::Aside
+            | Mark::Record => {
+                self.request.marks.insert(mark);
+                self.request.unknown.push(item.text.clone());
             }
             _ => drop(self.request.marks.insert(mark)),
         }
@@ -279,7 +287,7 @@ impl<'a> Reader<'a> {
         if is_listed && !is_denied && last.is_some_and(|it| is_state(it) || is_state(&filter)) {
             let first = filters.pop_if(|_| either.is_empty());
             either.extend(first.into_iter().chain([filter]));
-        } else {
+        } else if !filters.contains(&filter) {
             filters.push(filter);
         }
     }
@@ -321,9 +329,13 @@ impl<'a> Reader<'a> {
     /// "The most" is of the measure that comes next, if one does.
     fn order(&mut self, is_descending: bool, column: Option<String>) {
         let rest = self.items[self.at..].iter().map(|it| &it.part);
+        // "The agency with the most late works" counts them.
+        let counts = self.request.lists_groups && matches!(self.ahead(1), Some(Part::Subject(_)));
         let next =
             rest.filter(|it| !matches!(it, Part::Mark(_))).take(1).find_map(|part| match part {
+                Part::Column(name) if name == "late" => Some("days_late".into()),
                 Part::Column(name) if !GROUPS.contains(&name.as_str()) => Some(name.clone()),
+                Part::Where(_) if counts => Some("count".into()),
                 Part::Where(it) if ["late", "overdue"].contains(&it.column.as_str()) => {
                     Some("days_late".into())
                 }

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use govexe_core::{Date, Kind};
-use govexe_tools::query::{Filter, Operator, Subject};
+use govexe_tools::{
+    query::{Ask, Cell, Filter, Operator, Subject, Table},
+    rules::KindWords,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{lexicon::Mark, period::Span};
@@ -37,8 +40,11 @@ pub struct Request {
     pub(super) as_of: Option<Date>,
     pub(super) marks: BTreeSet<Mark>,
     pub(super) goes_on: bool,
-    /// The works that its answer singled out, as "the three largest" does.
-    pub picked: Vec<String>,
+    /// The works or the groups that its answer singled out, as "the three largest" does.
+    pub(super) picked: Option<Filter>,
+    /// Whether it asks even with no question mark.
+    #[serde(skip)]
+    pub asks: bool,
     /// The words that name its works.
     #[serde(skip)]
     pub naming: Vec<String>,
@@ -69,6 +75,14 @@ impl Scope {
         self.filters().is_empty()
     }
 
+    /// The ways to look for its works, the strictest first. A title may only mention a place.
+    pub fn readings(&self) -> Vec<Vec<Filter>> {
+        let mut strict = self.filters();
+        strict.push(Filter::new("place", Operator::Has, &self.places));
+        let is_mixed = !(self.titles.is_empty() || self.places.is_empty());
+        is_mixed.then_some(strict).into_iter().chain([self.filters()]).collect()
+    }
+
     pub fn filters(&self) -> Vec<Filter> {
         let Self { works, titles, places, .. } = self;
         let both = |(title, place): (&String, &String)| format!("{title} {place}");
@@ -89,6 +103,18 @@ impl Scope {
 }
 
 impl Request {
+    /// One that says nothing but which work it is about, if any.
+    pub fn about(work: Option<String>) -> Self {
+        Self { scope: Scope { works: Vec::from_iter(work), ..Scope::default() }, ..Self::default() }
+    }
+
+    /// Keeps only the names of a work. In news, a contractor may be the bank or the insurer.
+    pub fn naming_a_work(self) -> Self {
+        let mut scope = Scope { works: Vec::new(), ..self.scope };
+        scope.others.retain(|it| it.column == "contract" && it.operator == Operator::Is);
+        Self { scope, naming: self.naming, ..Self::default() }
+    }
+
     pub fn has(&self, mark: Mark) -> bool {
         self.marks.contains(&mark)
     }
@@ -114,7 +140,7 @@ impl Request {
     pub fn is_a_query(&self) -> bool {
         let lists = [&self.columns, &self.by].iter().any(|it| !it.is_empty());
         let picks = [&self.filters, &self.either, &self.bounds].iter().any(|it| !it.is_empty());
-        let marks = [Mark::HowMuch, Mark::HowMany, Mark::Amount];
+        let marks = [Mark::HowMuch, Mark::HowMany, Mark::Amount, Mark::Who];
         lists
             || picks
             || self.is_an_overview()
@@ -134,30 +160,54 @@ impl Request {
         self.has(Mark::Status)
             && self.scope.is_empty()
             && (self.subjects == [(Subject::Works, true)]
-                || self.subjects.is_empty() && self.has(Mark::Every))
+                || self.subjects.is_empty() && (self.has(Mark::Every) || self.has(Mark::Request)))
             && !(asks_more || self.has(Mark::Workbook) || self.order.is_some())
     }
 
-    /// Whether it sets conditions that only a query can apply.
-    pub fn is_narrowed(&self) -> bool {
-        !(self.bounds.is_empty()
-            && self.kinds.is_empty()
-            && self.had.is_empty()
-            && self.by.is_empty())
-            || self.subjects.iter().any(|it| it.0 > Subject::Contracts)
-            || self.has_a_time()
+    pub fn asks_only_how_it_stands(&self) -> bool {
+        let wants_more = [Mark::Workbook, Mark::Document, Mark::Who].iter().any(|it| self.has(*it));
+        !(self.is_a_query() || self.has_a_time() || wants_more)
+    }
+
+    /// Whether it picks steps in a way that the plain question of who signed cannot.
+    pub fn needs_a_query_of_steps(&self) -> bool {
+        let is_of_many = !self.scope.is_empty() && !self.means_one_work();
+        self.has(Mark::Who)
+            && (is_of_many
+                || self.order.is_some()
+                || self.has_a_time()
+                || self.refers_back()
+                || self.scope.works.is_empty() && !self.scope.is_empty())
+    }
+
+    pub fn sets_a_time_or_an_amount(&self) -> bool {
+        self.has_a_time()
+            || self.order.is_some()
+            || !self.bounds.is_empty()
             || self.unknown.iter().any(|it| it.contains(char::is_numeric))
-            || !self.scope.is_empty() && !self.means_one_work()
+    }
+
+    /// Whether a kind of step is among those that it speaks of. If it speaks of none, all are.
+    pub fn takes(&self, kind: &Kind, words: &KindWords) -> bool {
+        let of_subjects = [(Subject::Certificates, "certified"), (Subject::Payments, "paid")];
+        let of_subjects = of_subjects.into_iter().filter(|it| self.names(it.0)).map(|it| it.1);
+        let moved = Vec::from_iter(of_subjects.chain(self.had.iter().map(String::as_str)));
+        moved.is_empty() && self.kinds.is_empty()
+            || self.kinds.contains(kind)
+            || words.moves.iter().any(|it| moved.contains(&it.as_str()))
+    }
+
+    /// Whether it speaks of many rows.
+    pub fn is_a_list(&self) -> bool {
+        self.subjects.iter().any(|(_, is_plural)| *is_plural) || !self.by.is_empty()
     }
 
     /// Whether it is plainly after a list or a figure, and so is no news and no order.
     pub fn is_plainly_a_query(&self) -> bool {
-        let marks = [Mark::HowMuch, Mark::HowMany, Mark::Workbook, Mark::Document];
-        self.subjects.iter().any(|(_, is_plural)| *is_plural)
-            || !self.by.is_empty()
+        let marks = [Mark::HowMuch, Mark::HowMany, Mark::Workbook, Mark::Document, Mark::Topic];
+        self.is_a_list()
             || self.bounds.is_empty()
                 && self.columns.first().is_some_and(|it| NEVER_NEWS.contains(&it.as_str()))
-            || self.order.is_some()
             || marks.iter().any(|it| self.has(*it))
     }
 
@@ -167,11 +217,12 @@ impl Request {
             && self.periods.is_empty()
             && self.columns.len() + self.kinds.len() == 1
             && self.columns.iter().all(|it| ["certified", "paid"].contains(&it.as_str()))
-            && !(self.is_plainly_a_query() || self.has(Mark::Which) || self.has(Mark::When))
+            && !(self.is_plainly_a_query()
+                || [Mark::Which, Mark::When, Mark::Who].iter().any(|it| self.has(*it)))
     }
 
     /// Whether it has a word that only an earlier question gives a sense to.
-    pub fn points_back(&self) -> bool {
+    pub(super) fn points_back(&self) -> bool {
         let marks = [
             Mark::Those,
             Mark::Its,
@@ -189,11 +240,20 @@ impl Request {
         self.unknown.iter().any(|it| it.starts_with(|c: char| c.is_uppercase() || c.is_numeric()))
     }
 
-    /// How many of its answer's first rows it singles out.
-    pub fn singles_out(&self) -> usize {
-        let is_one = self.subjects.first().is_some_and(|(_, is_plural)| !is_plural);
+    /// Notes the works that its answer singles out, as "the three largest" does.
+    pub fn single_out(&mut self, query: &Ask, table: &Table) {
+        let is_one = self.subjects.first().is_none_or(|(_, is_plural)| !is_plural);
         let count = self.limit.map_or(usize::from(is_one), |it| it as usize);
-        if self.order.is_some() && self.by.is_empty() { count } else { 0 }
+        let is_ranked =
+            self.order.is_some() && (query.subject <= Subject::Contracts || self.lists_groups);
+        let rows = table.rows.iter().take(if is_ranked { count } else { 0 });
+        let names = Vec::from_iter(rows.filter_map(|row| match (&row.source, row.cells.first()) {
+            (Some(source), _) => Some(source.project.to_string()),
+            (None, Some(Cell::Text(name))) if self.lists_groups => Some(name.clone()),
+            _ => None,
+        }));
+        let column = query.by.first().map_or("work", String::as_str);
+        self.picked = (!names.is_empty()).then(|| Filter::new(column, Operator::Is, names));
     }
 
     /// Whether it asks for the last of something.

@@ -1,350 +1,270 @@
-//! A question in the official's own words, answered by the query that composes.
+//! Decides what a message asks for: a query, the drafts, a briefing, or some other role's business.
 
-use std::cell::RefCell;
-
-use govexe_core::{Date, Language, ProjectId, say};
+use govexe_config::BriefingPart;
+use govexe_core::{Language, say};
 use govexe_query::Vocabulary;
-use govexe_tools::{
-    audit::{Found, SumAccounts, Summary},
-    chat::{Block, Target},
-    query::{
-        Ask, Cell, Filter, ListDocuments, Operator, Recall, Remember, Subject, Table, WriteTables,
-    },
-};
+use govexe_tools::chat::Block;
 
-use super::{ROLE, drafts, figures_of, standing};
+use super::{
+    ROLE,
+    answering::Answering,
+    briefing,
+    conversing::{self, Reply},
+    drafts, mentioned, standing,
+};
 use crate::{
-    cards::{self, findings, tables},
+    cards,
     conversation::{Answer, Conversation},
     halt::Halt,
     language::{Intent, Mark, Question, Request, Sentence, Utterance},
     roles::naming,
 };
 
-/// A question about these alone is also shown the whole account.
-const ACCOUNT: [&str; 4] = ["contracted", "certified", "paid", "owed"];
-/// The most steps whose documents one answer offers.
-const MOST_STEPS: usize = 5;
+/// How many earlier messages of a thread a model sees.
+const MOST_EXCHANGES: usize = 4;
 
 pub enum Outcome {
-    Answered(Vec<Block>),
-    /// Some of it was not understood. This is what to ask, unless a model does better.
-    Doubt(Vec<Block>),
-    /// It is another role's business.
+    /// With the language of the question.
+    Answered(Vec<Block>, Option<Language>),
+    /// The utterance says whose business it is. These lines go before the reply.
+    Other(Vec<Block>),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Route {
+    Query,
+    Drafts,
+    Remind,
+    Briefing,
+    FailedChecks,
     Other,
 }
 
-struct Asking<'a> {
-    talk: &'a Conversation,
-    vocabulary: &'a Vocabulary,
-    today: Date,
-    language: Option<Language>,
-    /// The works that the answer singled out.
-    picked: RefCell<Vec<String>>,
+/// A message, read with no model.
+struct Heard {
+    /// Its first question as it was said.
+    own: Request,
+    /// Each of its questions. The first has what the one before it adds.
+    requests: Vec<Request>,
+
+    /// Whether it builds on a question that there was not.
+    is_adrift: bool,
 }
 
-/// Answers a message if it is a question for a query, and gives its language. If it is some other
-/// request about one work, the utterance is left naming that work.
-pub async fn consider(
-    talk: &Conversation,
-    Answer { message, utterance }: &mut Answer,
-) -> Result<(Outcome, Option<Language>), Halt> {
-    let vocabulary = &Vocabulary::of(&talk.service);
-    let is_news = matches!(utterance.intent, Intent::Likely(_) | Intent::Negated);
-    let sentence = (message.attachments.is_empty() && (is_news || only_reads(&utterance.intent)))
-        .then(|| Sentence::of(&message.text, &talk.service, vocabulary));
-    let Some(sentence) = sentence.flatten().filter(|it| !is_news || it.asks()) else {
-        return Ok((Outcome::Other, None));
+/// Answers a message if it is a question. Otherwise the utterance is left saying what is wanted,
+/// and of which work.
+pub async fn consider(talk: &Conversation, said: &mut Answer) -> Result<Outcome, Halt> {
+    let (vocabulary, has_files) =
+        (&Vocabulary::of(&talk.service), !said.message.attachments.is_empty());
+    let may_ask = match &said.utterance.intent {
+        Intent::Unclear | Intent::About { .. } if has_files => {
+            talk.service.converses && said.utterance.advice.is_empty()
+        }
+        intent => !has_files && (is_news(intent) || only_reads(intent)),
     };
-    utterance.is_question |= !is_news && sentence.asks();
-    let thread = talk.thread.name.clone();
-    let recalled = talk.call(ROLE, Recall { thread: thread.clone() }).await?;
-    let names = talk.call(ROLE, sentence.names(recalled.today)).await?;
-    let (mut requests, language) = sentence.read(names, recalled.today);
-    let language = language.or(utterance.language);
-    let asking =
-        Asking { talk, vocabulary, today: recalled.today, language, picked: RefCell::default() };
+    let sentence = may_ask.then(|| Sentence::of(&said.message.text, &talk.service, vocabulary));
+    let Some(sentence) = sentence.flatten() else { return Ok(Outcome::Other(Vec::new())) };
+    let (today, mut memory) = talk.thread.recall().await?;
+    let names = talk.call(ROLE, sentence.names(today)).await?;
+    let (requests, language) = sentence.read(names, today);
+    let language = language.or(said.utterance.language);
+    let mut heard = Heard::of(requests, memory.request.take());
+    let route = if has_files { Route::Other } else { heard.route(said) };
+    let answering = Answering { talk, vocabulary, today, language };
 
-    let own = requests[0].clone();
-    let earlier = recalled.topic.and_then(|it| serde_json::from_str::<Request>(&it).ok());
-    let says_something =
-        own.is_a_query() || own.has_a_time() || !own.scope.is_empty() || own.points_back();
-    if let Some(earlier) = earlier.filter(|_| own.is_a_sequel() && says_something) {
-        requests[0] = own.clone().after(earlier);
+    let mut reply = None;
+    if talk.service.converses && !heard.is_plain(route, &said.utterance) {
+        reply = conversing::converse(&answering, said, &memory.exchanges).await?;
     }
-    let outcome = asking.settle(utterance, &own, &requests, is_news).await;
-    let is_kept = match &outcome {
-        Ok(Outcome::Other) => !is_news && utterance.project.is_some(),
-        Ok(Outcome::Doubt(_)) => own.is_a_query(),
-        Ok(Outcome::Answered(_)) | Err(Halt::Because(_)) => true,
-        Err(_) => false,
+    let (outcome, done) = match reply {
+        Some(Reply::Told(blocks, done)) => (Ok(Outcome::Answered(blocks, language)), done),
+        Some(Reply::Routed(route, preface, done)) => {
+            let own = Request::about(said.utterance.project.clone());
+            let routed = Heard::of(vec![own], None).follow(route, &answering, said).await;
+            let outcome = routed.map(|it| match it {
+                Some(blocks) => Outcome::Answered([preface, blocks].concat(), language),
+                None => Outcome::Other(preface),
+            });
+            (outcome, done)
+        }
+        None => {
+            let outcome = heard.follow(route, &answering, said).await.map(|it| {
+                it.map_or(Outcome::Other(Vec::new()), |blocks| Outcome::Answered(blocks, language))
+            });
+            (outcome, String::new())
+        }
     };
-    if is_kept {
-        requests[0].picked = asking.picked.take();
-        talk.call(ROLE, Remember { thread, topic: serde_json::to_string(&requests[0])? }).await?;
+    memory.request = heard.requests.into_iter().next();
+    if talk.service.converses {
+        memory.exchanges.push((said.message.text.clone(), done));
+        memory.exchanges.drain(..memory.exchanges.len().saturating_sub(MOST_EXCHANGES));
     }
+    talk.thread.remember(&memory).await?;
     match outcome {
-        Err(Halt::Because(blocks)) => Ok((Outcome::Answered(blocks), language)),
-        outcome => Ok((outcome?, language)),
+        Err(Halt::Because(blocks)) => Ok(Outcome::Answered(blocks, language)),
+        outcome => outcome,
     }
+}
+
+fn is_news(intent: &Intent) -> bool {
+    matches!(intent, Intent::Likely(_) | Intent::Negated)
 }
 
 fn only_reads(intent: &Intent) -> bool {
     use Intent::*;
-    matches!(
-        intent,
-        Status
-            | History
-            | Accounts { .. }
-            | Flags
-            | Question(_)
-            | Headroom { .. }
-            | Search
-            | Proof
-            | Pending
-            | About { .. }
-            | Unclear
-    )
+    matches!(intent, Status | History | Accounts { .. } | Flags | Question(_) | Headroom { .. })
+        || matches!(intent, Search | Proof | Pending | About { .. } | Unclear)
 }
 
-impl Asking<'_> {
-    /// `own` is the first request as it was said, without what an earlier question adds to it.
-    async fn settle(
-        &self,
-        utterance: &mut Utterance,
-        own: &Request,
-        requests: &[Request],
-        is_news: bool,
-    ) -> Result<Outcome, Halt> {
-        let (talk, first) = (self.talk, &requests[0]);
-        let unknown = Vec::from_iter(requests.iter().flat_map(|it| it.unknown.iter().cloned()));
-        let is_query = first.is_a_query() || first.has(Mark::Workbook) && !first.scope.is_empty();
-        if own.has(Mark::Remind) && !utterance.hesitates {
-            let work = self.work(own).await?.map(|it| it.id);
-            return Ok(Outcome::Answered(drafts::remind(talk, work, &own.unknown).await?));
+impl Heard {
+    fn of(mut requests: Vec<Request>, earlier: Option<Request>) -> Self {
+        let own = requests[0].clone();
+        let is_adrift = earlier.is_none()
+            && own.has(Mark::Those)
+            && own.scope.is_empty()
+            && own.unknown.is_empty();
+        if let Some(earlier) = earlier.filter(|it| own.is_a_sequel(it)) {
+            requests[0] = own.clone().after(earlier);
         }
-        if own.has(Mark::Waiting) && !own.has(Mark::Mine) && !is_news {
-            let work = self.work(own).await?.map(|it| it.id);
-            let all = cards::lines(own.is_narrowed().then(|| say!("question-drafts-whole")));
-            return Ok(Outcome::Answered([all, drafts::waiting(talk, work).await?].concat()));
+        Self { own, requests, is_adrift }
+    }
+
+    fn unknown(&self) -> Vec<String> {
+        self.requests.iter().flat_map(|it| it.unknown.iter().cloned()).collect()
+    }
+
+    /// Whether it is a bare command or a bare fact, on which a model could not improve.
+    fn is_plain(&self, route: Route, said: &Utterance) -> bool {
+        match (route, &said.intent) {
+            (Route::Query, _) => self.unknown().is_empty() && !self.requests[0].is_a_query(),
+            (Route::Other, Intent::Likely(_)) => said.is_brief || !said.advice.is_empty(),
+            (Route::Other, Intent::Negated | Intent::Unclear | Intent::About { .. }) => false,
+            (Route::Other, _) => said.unread().is_empty(),
+            _ => self.unknown().is_empty(),
         }
-        let is_others = match &utterance.intent {
-            _ if is_news => {
-                !(unknown.is_empty() && first.is_plainly_a_query()
-                    || own.has(Mark::HowMuch) && own.has(Mark::Request))
-            }
-            Intent::Question(Question::Amendments { percent }) => {
-                utterance.unread().is_empty() && (percent.is_some() || !unknown.is_empty())
-            }
-            Intent::Question(_) | Intent::Headroom { .. } => true,
-            Intent::About { happened: true, .. }
-                if own.is_yes_or_no() && utterance.project.is_some() =>
+    }
+
+    fn route(&self, Answer { message, utterance: said }: &Answer) -> Route {
+        let (own, first, is_clear) = (&self.own, &self.requests[0], self.unknown().is_empty());
+        let orders =
+            own.has(Mark::Record) && !message.text.contains('?') || said.orders && !own.is_a_list();
+        let is_a_question = said.is_question || own.asks || own.refers_back();
+        let is_query = first.is_a_query() || first.has_a_time() || !first.scope.is_empty();
+        let is_for_a_query = match &said.intent {
+            _ if own.has(Mark::Remind) && !said.hesitates => return Route::Remind,
+            _ if own.has(Mark::Check) => return Route::FailedChecks,
+            _ if orders => false,
+            intent if is_news(intent) => own.asks && (is_clear || own.is_plainly_a_query()),
+            Intent::About { happened: false, .. }
+                if first.has(Mark::Waiting) && first.scope.is_empty() && !own.is_a_list() =>
             {
-                true
+                false
             }
-            _ if unknown.is_empty() => {
-                own.has(Mark::Waiting) || !is_query && first.scope.is_empty() && !first.has_a_time()
+            _ if first.has(Mark::Waiting) && is_a_question | is_clear => return Route::Drafts,
+            _ if own.has(Mark::Briefing)
+                && is_clear
+                && !own.is_a_query()
+                && first.scope.is_empty() =>
+            {
+                return Route::Briefing;
+            }
+            Intent::Question(Question::Amendments { percent }) if said.unread().is_empty() => {
+                percent.is_none() && is_clear
+            }
+            Intent::Question(Question::Signers { .. }) => {
+                is_clear && first.needs_a_query_of_steps()
+            }
+            Intent::Headroom { .. } => false,
+            Intent::About { happened: true, .. }
+                if own.is_yes_or_no() && said.project.is_some() =>
+            {
+                false
+            }
+            _ if is_clear => is_query || self.is_adrift,
+            Intent::Question(_) => {
+                said.project.is_none() && !first.scope.is_empty() && !first.means_one_work()
             }
             Intent::Pending | Intent::About { happened: false, .. } => {
-                !own.has(Mark::HowMuch) && !own.has(Mark::HowMany)
+                own.has(Mark::HowMuch) || own.has(Mark::HowMany)
             }
             Intent::History | Intent::Flags | Intent::Proof => {
-                !(own.is_plainly_a_query() && own.is_a_query())
+                own.is_plainly_a_query() && own.is_a_query() && !first.means_one_work()
             }
-            Intent::Unclear if !utterance.advice.is_empty() => true,
-            _ => {
-                !((utterance.is_question || own.refers_back())
-                    && (is_query || own.has(Mark::Which)))
-            }
+            Intent::Unclear if !said.advice.is_empty() => false,
+            Intent::Search => own.is_a_query(),
+            Intent::Status if !first.means_one_work() && own.is_a_list() => true,
+            _ => is_a_question && (first.is_a_query() || !first.means_one_work() && is_query),
         };
-        if is_others {
-            let is_named = !is_news && utterance.project.is_none() && first.scope.works.len() < 2;
-            let is_exact =
-                !own.has_a_name_unknown() && (!own.scope.is_empty() || own.refers_back());
-            if is_named && is_exact && !matches!(utterance.intent, Intent::Search | Intent::Pending)
-            {
-                let works = self.works(first).await?;
-                if let [only] = &works.projects[..] {
-                    utterance.name_project(&only.id, &own.naming);
-                }
+        if is_for_a_query { Route::Query } else { Route::Other }
+    }
+
+    /// Returns `None` if it is another role's business.
+    async fn follow(
+        &mut self,
+        route: Route,
+        answering: &Answering<'_>,
+        said: &mut Answer,
+    ) -> Result<Option<Vec<Block>>, Halt> {
+        let (talk, first) = (answering.talk, &self.requests[0]);
+        Ok(Some(match route {
+            Route::Query => self.answer(answering).await?,
+            Route::Drafts if self.own.has(Mark::Mine) => drafts::pending(talk).await?,
+            Route::Drafts => drafts::waiting(talk, first).await?,
+            Route::Remind => {
+                let work = naming::only_work(talk, &self.own).await?.map(|it| it.id);
+                drafts::remind(talk, work, &self.own.unknown).await?
             }
-            // The auditors' own queries take one work or all, and nothing in between.
-            let is_loose = own.wants_the_last()
-                || own.has(Mark::Those)
-                    && !own.unknown.is_empty()
-                    && own.scope.is_empty()
-                    && matches!(utterance.intent, Intent::Question(Question::Signers { .. }))
-                || !own.scope.is_empty() && !own.means_one_work();
-            if matches!(utterance.intent, Intent::Question(_))
-                && utterance.project.is_none()
-                && is_loose
-            {
-                return Ok(Outcome::Answered(cards::lines([say!("question-which-work")])));
+            Route::Briefing => briefing(talk, BriefingPart::ALL, answering.today)
+                .await?
+                .unwrap_or_else(|| cards::lines([say!("briefing-empty")])),
+            Route::FailedChecks => {
+                self.name_work(talk, &mut said.utterance).await?;
+                let work = mentioned(talk, &said.utterance).await?.map(|it| it.id);
+                drafts::failed_checks(talk, work).await?
             }
-            utterance.wants_the_last = own.wants_the_last();
-            return Ok(Outcome::Other);
+            Route::Other => return self.name_work(talk, &mut said.utterance).await.map(|()| None),
+        }))
+    }
+
+    /// Gives the utterance the one work that it names in words, or that the thread is about.
+    async fn name_work(&self, talk: &Conversation, said: &mut Utterance) -> Result<(), Halt> {
+        let (own, first) = (&self.own, &self.requests[0]);
+        said.wants_the_last = own.wants_the_last();
+        let is_exact = !own.has_a_name_unknown() && (!own.scope.is_empty() || own.refers_back());
+        let takes_one = !is_news(&said.intent)
+            && !matches!(said.intent, Intent::Search | Intent::Pending)
+            || own.scope.is_empty() && own.has(Mark::Those);
+        if is_exact
+            && takes_one
+            && said.project.is_none()
+            && let [only] = &naming::works(talk, first).await?.projects[..]
+            && first.means_one_work()
+        {
+            said.name_project(&only.id, &own.naming);
+        }
+        Ok(())
+    }
+
+    async fn answer(&mut self, answering: &Answering<'_>) -> Result<Vec<Block>, Halt> {
+        let (talk, first, unknown) = (answering.talk, &self.requests[0], self.unknown());
+        if self.is_adrift {
+            return Ok(cards::lines([say!("question-which-ones")]));
         }
         if !unknown.is_empty() {
-            return Ok(Outcome::Doubt(self.doubt(first, &unknown)));
-        }
-        let mut blocks = Vec::new();
-        for request in requests {
-            blocks.extend(self.answer(request).await?);
-        }
-        let asides = own.asides.iter().map(|it| say!("question-aside", words = it));
-        Ok(Outcome::Answered([blocks, cards::lines(asides)].concat()))
-    }
-
-    /// Says what was understood, and asks about the rest.
-    fn doubt(&self, request: &Request, unknown: &[String]) -> Vec<Block> {
-        let queries = request.queries(None, self.vocabulary, self.today).unwrap_or_default();
-        let currency = self.talk.service.notation.currency;
-        let so_far = queries.first().and_then(|it| self.vocabulary.check(it, currency).ok());
-        let so_far = so_far.map(|query| say!("question-so-far", query = query));
-        let which = say!("question-unknown", words = unknown.join(", "));
-        cards::lines([which].into_iter().chain(so_far).chain([say!("question-what-i-know")]))
-    }
-
-    /// The works that a request may mean, if it speaks of one.
-    async fn works(&self, request: &Request) -> Result<Found, Halt> {
-        if !request.means_one_work() {
-            return Ok(Found::default());
-        }
-        let columns = ["title", "stage", "status"].map(String::from).into();
-        let query = Ask { columns, filters: request.scope.filters(), ..Ask::default() };
-        let table = self.talk.call(ROLE, query).await?;
-        let projects = table.rows.into_iter().filter_map(|row| match &row.cells[..] {
-            [title, Cell::Code(stage), Cell::Code(status)] => Some(Summary {
-                id: row.source?.project,
-                title: if let Cell::Text(title) = title { title.clone() } else { String::new() },
-                stage: stage.parse().ok()?,
-                status: status.parse().ok()?,
-            }),
-            _ => None,
-        });
-        Ok(Found { projects: projects.collect(), total: table.total })
-    }
-
-    /// The one work that a request means. If it may be any of several, the official is asked which.
-    async fn work(&self, request: &Request) -> Result<Option<Summary>, Halt> {
-        if let [id] = &request.scope.works[..] {
-            return naming::project(self.talk, id.clone()).await.map(Some);
-        }
-        let mut found = self.works(request).await?;
-        if found.total > 1 {
-            return Err(Halt::Because(cards::projects(say!("which-project"), &found)));
-        }
-        Ok(found.projects.pop())
-    }
-
-    async fn answer(&self, request: &Request) -> Result<Vec<Block>, Halt> {
-        let (talk, work) = (self.talk, self.work(request).await?);
-        let wants_file = request.has(Mark::Workbook);
-        if let Some(work) = work.as_ref().filter(|_| {
-            !(request.is_a_query()
-                || request.has_a_time()
-                || wants_file
-                || request.has(Mark::Document))
-        }) {
-            return standing(talk, work).await;
-        }
-        let id = work.as_ref().map(|it| &it.id);
-        let mut queries =
-            request.queries(id, self.vocabulary, self.today).map_err(Halt::because)?;
-        let mut blocks = Vec::from_iter(work.as_ref().map(cards::title));
-        for query in &queries {
-            let checked = self.vocabulary.check(query, talk.service.notation.currency);
-            checked
-                .map_err(|it| Halt::Because(cards::lines([it.0, say!("question-what-i-know")])))?;
-            let table = talk.call(ROLE, query.clone()).await?;
-            let singled = table
-                .rows
-                .iter()
-                .take(request.singles_out())
-                .filter(|_| query.subject <= Subject::Contracts);
-            self.picked.replace(
-                singled.filter_map(|it| Some(it.source.as_ref()?.project.to_string())).collect(),
-            );
-            blocks.extend(tables::totals(self.vocabulary, query, &table));
-            blocks.extend(
-                match request.has(Mark::HowMuch) && !wants_file && is_of_the_account(query) {
-                    true => self.account(id, query.as_of).await?,
-                    false => tables::rows(self.vocabulary, query, &table),
-                },
-            );
-            if request.has(Mark::Document) {
-                blocks.extend(self.documents(query, &table).await?);
+            let mut blocks = answering.doubt(first, &unknown);
+            if first.means_one_work()
+                && !first.has_a_name_unknown()
+                && let [only] = &naming::works(talk, first).await?.projects[..]
+            {
+                blocks.extend(standing(talk, only).await?);
             }
-        }
-        if wants_file {
-            queries.iter_mut().for_each(|it| it.limit = request.rows_wanted());
-            let hash = talk.call(ROLE, WriteTables { queries, language: self.language }).await?;
-            let (session, name) =
-                (talk.thread.session.clone(), format!("govexe-{}.xlsx", self.today));
-            let link = cards::link(say!("question-workbook"), Target::File { session, name, hash });
-            blocks.push(Block::Links(vec![link]));
-        }
-        Ok(blocks)
-    }
-
-    async fn account(
-        &self,
-        work: Option<&ProjectId>,
-        as_of: Option<Date>,
-    ) -> Result<Vec<Block>, Halt> {
-        let Some(work) = work else {
-            let sums =
-                self.talk.call(ROLE, SumAccounts { as_of, ..SumAccounts::default() }).await?;
-            return Ok(findings::balances(&self.talk.service, &sums, as_of));
-        };
-        figures_of(self.talk, work, as_of).await
-    }
-
-    /// Links to the documents of the steps that were found, for whoever may see them.
-    async fn documents(&self, query: &Ask, table: &Table) -> Result<Vec<Block>, Halt> {
-        let mut steps = Vec::from_iter(table.rows.iter().filter_map(|it| it.source.clone()));
-        steps.dedup();
-        if query.subject < Subject::Payments || !(1..=MOST_STEPS).contains(&steps.len()) {
-            return Ok(cards::lines([say!("question-which-document")]));
+            return Ok(blocks);
         }
         let mut blocks = Vec::new();
-        for step in steps {
-            let (project, step) = (step.project, step.step);
-            let Some(documents) =
-                self.talk.call(ROLE, ListDocuments { project: project.clone(), step }).await?
-            else {
-                blocks.push(Block::Line(say!("question-documents-withheld", step = step)));
-                continue;
-            };
-            blocks.push(Block::Line(say!(
-                "question-documents",
-                step = step,
-                count = documents.len()
-            )));
-            let links = documents.into_iter().map(|(label, hash)| {
-                cards::link(label, Target::Document { project: project.clone(), hash })
-            });
-            blocks.push(Block::Links(links.collect()));
+        for request in &mut self.requests {
+            blocks.extend(answering.answer(request).await?);
         }
-        Ok(blocks)
+        let asides = self.own.asides.iter().map(|it| say!("question-aside", words = it));
+        Ok([blocks, cards::lines(asides)].concat())
     }
-}
-
-/// Whether it asks only for the main balances, of one work or of all.
-fn is_of_the_account(query: &Ask) -> bool {
-    let is_plain = |name: &str| {
-        ACCOUNT.contains(&name) || ["work", "title", "state", "supplier"].contains(&name)
-    };
-    let picks_nothing = |it: &Filter| {
-        it.column == "work" && it.values.len() == 1
-            || ACCOUNT.contains(&it.column.as_str())
-                && it.values == ["0"]
-                && it.operator == Operator::IsNot
-    };
-    query.subject == Subject::Works
-        && query.by.is_empty()
-        && !query.average
-        && query.from.or(query.until).is_none()
-        && query.columns.iter().all(|it| is_plain(it))
-        && query.filters.iter().all(picks_nothing)
 }

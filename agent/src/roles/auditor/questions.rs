@@ -4,12 +4,12 @@ use govexe_core::{Digest, ProjectId, accounts::Mark, say};
 use govexe_tools::{
     audit::{
         CheckSignatures, FindAmendments, FindEvidence, FindProjects, FindSingleBids, FindSplits,
-        ListOverrides, ListReadings, ListSigners, SumAccounts, Summary,
+        ListOverrides, ListReadings, ListSigners, Summary,
     },
     chat::{Attachment, Block, Message},
 };
 
-use super::{ROLE, figures_of};
+use super::ROLE;
 use crate::{
     cards::{self, findings},
     conversation::Conversation,
@@ -24,17 +24,9 @@ pub async fn answer(
     utterance: &Utterance,
     message: &Message,
 ) -> Result<Vec<Block>, Halt> {
-    let (named, unread) = scope(talk, utterance, &question).await?;
+    let (named, unread) = scope(talk, utterance).await?;
     let (project, skip) = (named.as_ref().map(|it| it.id.clone()), 0);
     let answer = match question {
-        Question::Balance { as_of } => match &named {
-            Some(named) => figures_of(talk, &named.id, as_of).await?,
-            None => findings::balances(
-                &talk.service,
-                &talk.call(ROLE, SumAccounts { project, as_of, skip }).await?,
-                as_of,
-            ),
-        },
         Question::Signers { kind, step, certificate } => {
             let query = ListSigners { project, kind, step, certificate, skip };
             let mut found = talk.call(ROLE, query.clone()).await?;
@@ -111,11 +103,10 @@ async fn step_of_certificate(
 }
 
 /// The project that a question names, if any, and a line on the words that went unused. There is
-/// no answer where those could change it: a figure, a time, or several words after a bare "how much".
+/// no answer where those could change it: a figure or a time.
 async fn scope(
     talk: &Conversation,
     utterance: &Utterance,
-    question: &Question,
 ) -> Result<(Option<Summary>, Vec<Block>), Halt> {
     let words = utterance.unread();
     let mut named = None;
@@ -126,12 +117,7 @@ async fn scope(
     {
         return Ok((Some(naming::project(talk, words).await?), Vec::new()));
     }
-    let could_change_it = match question {
-        Question::Balance { .. } if named.is_none() && words.contains(' ') => true,
-        _ if utterance.names_a_time(&talk.service) => true,
-        _ => words.contains(|c: char| c.is_ascii_digit()),
-    };
-    if could_change_it {
+    if utterance.names_a_time(&talk.service) || words.contains(|c: char| c.is_ascii_digit()) {
         let mut blocks = vec![Block::Line(say!("unread-figure", words = words))];
         if let Some(text) = utterance.number() {
             let heading = say!("projects-with", number = text);

@@ -1,7 +1,5 @@
 //! A record in plain words, by a model. It is advisory, and may state no figure of its own.
 
-use std::collections::BTreeSet;
-
 use govexe_core::{
     Language, Phrase, Text,
     model::{Request, Turn},
@@ -51,7 +49,7 @@ pub async fn summarize(
         max_tokens: MAX_TOKENS,
     };
     let answer = talk.consult(ROLE, Summarize { request }).await?;
-    let summary = answer.and_then(|answer| serde_json::from_str::<Text>(&answer).ok());
+    let summary = answer.and_then(|answer| serde_json::from_str::<Text>(&answer.text).ok());
     Ok(summary.filter(|summary| stays_within(summary, &facts)).map(|summary| {
         Text::by_language(Language::BUILT_IN.map(|it| (it, summary.get(it).phrase())))
     }))
@@ -73,20 +71,8 @@ fn stays_within(summary: &Text, record: &Text) -> bool {
     Language::BUILT_IN.into_iter().all(|language| {
         let (summary, record) = (summary.get(language), record.get(language));
         (1..=MAX_CHARACTERS).contains(&summary.chars().count())
-            && figures(summary).is_subset(&figures(record))
-            && language::spelt_numbers(summary, language)
-                .is_subset(&language::spelt_numbers(record, language))
-            && !["://", "www.", "@"].iter().any(|address| summary.contains(address))
+            && language::adds_no_figure(summary, record, language)
     })
-}
-
-/// Each word that holds a digit, whole: `ER-2026-0142` does not supply `2026`, nor `5` make `5%`.
-fn figures(text: &str) -> BTreeSet<&str> {
-    let words = text.split_whitespace().filter(|word| word.contains(char::is_numeric));
-    words
-        .map(|word| word.trim_matches(|c| ".,;:()$\"«»“”".contains(c)))
-        .map(|word| word.strip_suffix(",00").or(word.strip_suffix(".00")).unwrap_or(word))
-        .collect()
 }
 
 #[cfg(test)]

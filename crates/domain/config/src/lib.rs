@@ -44,7 +44,7 @@ pub use self::{
     policy::{Builtin, CheckSpec, FieldSpec, Policy, Severity, StepSpec, System},
     problem::{Level, Problem},
     rule::{Evaluator, Scope, placeholders},
-    service::{Deadlines, Hint, Service},
+    service::{Briefing, BriefingPart, Deadlines, Hint, Service},
     sources::Sources,
     states::{KindSpec, Move, States, Words},
     tables::{Dated, Figure, Tables},

@@ -1,6 +1,7 @@
 //! `service.toml`: who runs the service, its deadlines and where to complain.
 
 use govexe_core::{Kind, Language, Role, Text};
+use jiff::civil::DateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,63 @@ pub struct Service {
     pub deadlines: Deadlines,
     #[serde(default)]
     pub hints: Vec<Hint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub briefings: Vec<Briefing>,
+}
+
+/// A short digest of what needs attention, which some roles get without asking.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Briefing {
+    pub to: Vec<Role>,
+    pub on: Vec<Weekday>,
+    /// The time of day in the service's zone, such as "07:30".
+    #[schemars(with = "String")]
+    pub at: jiff::civil::Time,
+    pub parts: Vec<BriefingPart>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Weekday {
+    Monday,
+    Tuesday,
+    Wednesday,
+    Thursday,
+    Friday,
+    Saturday,
+    Sunday,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum BriefingPart {
+    /// The certificates that are owed.
+    Payable,
+    /// Those of them that are past their due date.
+    Overdue,
+    /// The running contracts with no certificate since last month began.
+    Uncertified,
+    /// The works that are past their term or behind their plan.
+    Late,
+    /// The guarantees of unfinished works that have lapsed, or will within 30 days.
+    Lapsing,
+    /// The drafts that are out, by the role that they wait for.
+    Drafts,
+}
+
+impl BriefingPart {
+    pub const ALL: &[Self] =
+        &[Self::Payable, Self::Overdue, Self::Uncertified, Self::Late, Self::Lapsing, Self::Drafts];
+}
+
+impl Briefing {
+    /// Whether its time has come on the day of `now`, and was not already past at `since`.
+    pub fn is_due(&self, since: DateTime, now: DateTime) -> bool {
+        let is_today = |day: &Weekday| *day as i8 == now.weekday().to_monday_zero_offset();
+        self.on.iter().any(is_today) && (since..=now).contains(&now.date().to_datetime(self.at))
+    }
 }
 
 /// Phrases that ask for no step, but that should get a suggestion or a fixed answer.

@@ -4,7 +4,7 @@
 
 use govexe_core::{
     Field, Kind, Money, Stage, Status, Text,
-    accounts::{AMENDED, CERTIFIED, CONTRACTED, Mark, PAID, REDETERMINED, VALUE},
+    accounts::{AMENDED, CERTIFIED, CONTRACTED, Mark, PAID, REDETERMINED, RETAINED, VALUE},
     say,
 };
 use govexe_tools::query::{
@@ -33,7 +33,8 @@ pub(crate) const WORK_FACTS: [&str; 8] = [
     "file_number",
 ];
 pub(crate) const CONTRACT_FACTS: [&str; 3] = ["contract", "supplier", "supplier_tax_id"];
-pub(crate) const ITEM_FACTS: [&str; 5] = ["act_number", "order", "invoice", "policy", "insurer"];
+pub(crate) const ITEM_FACTS: [&str; 6] =
+    ["act_number", "order", "invoice", "policy", "insurer", "reason"];
 
 const ALL: &[Subject] = &[Works, Contracts, Certificates, Payments, Guarantees, Steps];
 const POSTED: &[Subject] = &[Works, Contracts, Certificates, Payments, Steps];
@@ -92,6 +93,7 @@ static DECLARED: &[Column<'static>] = &[
     column("idle_days", Days, Work, ALL, |it, _| Value::whole(last_act(it).map(|day| days(day, it.today())))).current(),
     column("budget", Holds::Money, Own, &[Works], |it, _| Value::money(it.work.budget)),
     column("over_budget", Percent, Own, &[Works], over_budget),
+    column("budget_spent", Percent, Own, &[Works], |it, _| it.work.budget.map_or(Value::Empty, |all| Value::share(&it.balance(PAID), &all.into()))),
     column("contracts", Count, Own, ACCOUNTS, |it, _| Value::whole(Some(it.contract.map_or(it.work.contracts.len() as i64, |_| 1)))).current(),
     column("had", Code, Own, ACCOUNTS, |it, _| Value::several(it.entries().map(|entry| Value::code(Some(entry.kind.as_str()))))),
 
@@ -117,6 +119,10 @@ static DECLARED: &[Column<'static>] = &[
 
     column(VALUE, Holds::Money, Own, ACCOUNTS, balance),
     column("remaining", Holds::Money, Own, ACCOUNTS, |it, _| Value::Money(it.balance(VALUE).minus(&it.balance(CERTIFIED)))),
+    column("unpaid", Holds::Money, Own, ACCOUNTS, |it, _| Value::Money(it.balance(VALUE).minus(&it.balance(PAID)))),
+    column("increase", Holds::Money, Own, ACCOUNTS, |it, _| Value::Money(increase(it))),
+    column("increase_share", Percent, Own, ACCOUNTS, |it, _| Value::share(&increase(it), &it.balance(CONTRACTED))),
+    column("retained_share", Percent, Own, OWING, |it, _| it.share(RETAINED, CERTIFIED)),
     column("amended_share", Percent, Each, ACCOUNTS, |it, _| it.share(AMENDED, CONTRACTED)),
     column("redetermined_share", Percent, Each, ACCOUNTS, |it, _| it.share(REDETERMINED, CONTRACTED)),
     column("progress_gap", Percent, Each, ACCOUNTS, progress_gap).current(),
@@ -146,6 +152,10 @@ static DECLARED: &[Column<'static>] = &[
 
 fn balance<'r>(row: &Row<'r>, name: &str) -> Value<'r> {
     Value::Money(row.balance(name))
+}
+
+fn increase(row: &Row<'_>) -> Sum {
+    row.balance(AMENDED).plus(&row.balance(REDETERMINED))
 }
 
 fn last_act(row: &Row<'_>) -> Option<govexe_core::Date> {
@@ -230,8 +240,15 @@ impl Vocabulary {
             })
         });
         let of_item = ITEM_FACTS.map(|name| {
-            let holds = if name == "insurer" { Holds::Text } else { Serial };
-            column(name, holds, Own, ITEMS, |it, name| it.fact(it.entry.map(|it| &it.facts), name))
+            let holds = if ["insurer", "reason"].contains(&name) { Holds::Text } else { Serial };
+            let subjects: &[Subject] = match name {
+                "order" | "invoice" => &[Payments, Steps],
+                "policy" | "insurer" => &[Guarantees, Steps],
+                _ => ITEMS,
+            };
+            column(name, holds, Own, subjects, |it, name| {
+                it.fact(it.entry.map(|it| &it.facts), name)
+            })
         });
         let is_free = |name: &&str| DECLARED.iter().all(|it| it.name != *name);
         let balances = self.balances.iter().map(|(name, _)| name.as_str()).filter(is_free);

@@ -80,6 +80,9 @@ impl<'a> Condition<'a> {
         match self.judge(&self.column.of(row)) {
             // What has no contract lacks nothing by having no contractor or term.
             Verdict::Unrecorded if needs_contract && lacks_contract => Verdict::No,
+            Verdict::Yes if self.column.holds == Holds::Money && row.came_in_later() => {
+                Verdict::Unrecorded
+            }
             verdict => verdict,
         }
     }

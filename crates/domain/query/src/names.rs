@@ -135,18 +135,14 @@ impl<'a> Run<'a> {
         // A word with a meaning of its own begins only a name such as "Public Works".
         let places = if said[0].is_known { usize::from(!is_title) } else { own.len() };
         let from = |first: usize| {
-            let pairs = said.iter().zip(own.get(first..)?);
-            let slips =
-                Vec::from_iter(pairs.map_while(|(typed, word)| slips(typed, word, is_title)));
-            let (words, is_whole) =
-                (own[first..first + slips.len()].to_vec(), slips.len() == own.len());
+            let (words, slips) = matched(said, own.get(first..)?, column);
+            let is_whole = words.len() == own.len();
             let names_something = said[..words.len()].iter().any(|it| !it.is_known);
             let stands = match NUMBERS.contains(&column) {
                 true => is_whole,
                 false => names_something || is_whole && words.len() > 1,
             };
             let is_plural = words.first().is_some_and(|word| is_plural(&said[0].text, word));
-            let slips = slips.iter().sum();
             (stands && !words.is_empty()).then_some(Self {
                 start,
                 column,
@@ -159,6 +155,20 @@ impl<'a> Run<'a> {
         };
         (0..places).filter_map(from).max_by_key(|it| it.words.len())
     }
+}
+
+/// The words of a name that are said in a row, and how many slips they have. People shorten a
+/// contractor's name by leaving out words, as in "Constructora del Litoral".
+fn matched<'a>(said: &[Said], own: &[&'a str], column: &str) -> (Vec<&'a str>, usize) {
+    let (mut rest, mut words, mut all) = (own.iter(), Vec::new(), 0);
+    for typed in said {
+        let reach = if column == "supplier" && !words.is_empty() { own.len() } else { 1 };
+        let fits = |word: &&'a str| Some((*word, slips(typed, word, column == "title")?));
+        let Some((word, slips)) = rest.by_ref().take(reach).find_map(fits) else { break };
+        words.push(word);
+        all += slips;
+    }
+    (words, all)
 }
 
 fn is_plural(typed: &str, word: &str) -> bool {

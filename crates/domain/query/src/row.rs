@@ -113,6 +113,19 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// Whether it is a work or a contract that was imported after the query's period, so that
+    /// nobody knows what moved in it.
+    pub fn came_in_later(&self) -> bool {
+        let is_later = |it: &Contract| {
+            it.is_imported && self.scope.query.until.is_some_and(|day| Some(day) < it.opened)
+        };
+        match self.subject() {
+            Subject::Works => self.work.contracts.iter().any(is_later),
+            Subject::Contracts => self.contract().is_some_and(is_later),
+            _ => false,
+        }
+    }
+
     /// The entries of its work or contract that are dated within the query's period.
     pub fn entries(&self) -> impl Iterator<Item = &'a Entry> {
         let (Ask { from, until, as_of, .. }, own) = (self.scope.query, self.contract);

@@ -17,7 +17,7 @@ wire! {
         pub request: Request,
     }
 
-    /// Asks which of a fixed list of requests a message is.
+    /// Asks what to do about a message: which queries to run, or which step to offer.
     pub struct Interpret {
         pub request: Request,
     }

@@ -1,5 +1,6 @@
 //! What reaches a session that no person said.
 
+use govexe_config::BriefingPart;
 use govexe_core::{Date, Money, ProjectId, Role, SessionId, draft::Notice};
 
 use crate::batch::Assignment;
@@ -11,6 +12,7 @@ wire! {
         /// The time that the session asked for has passed, or its question went unanswered.
         Timer,
         Reminder(Reminder),
+        Briefing(Briefing),
         /// Begins a session that is to see an earlier agent's draft through.
         Adoption(Adoption),
         Assignment(Box<Assignment>),
@@ -27,6 +29,13 @@ wire! {
         pub official: String,
         pub thread: String,
         pub in_channel: bool,
+    }
+
+    /// Begins a session that tells an official what needs attention.
+    pub struct Briefing {
+        pub id: SessionId,
+        pub official: String,
+        pub parts: Vec<BriefingPart>,
     }
 
     pub struct Reminder {

@@ -193,6 +193,7 @@ impl Daemon {
         });
         tasks.on_the_leader(relay, |it| async move { it.notices().await });
         tasks.on_the_leader(relay, |it| async move { it.timers().await });
+        tasks.on_the_leader(relay, |it| async move { it.briefings().await });
         tasks.on_the_leader(relay, |it| async move { it.reminders().await });
         tasks.on_the_leader(relay, |it| async move { it.batches().await });
         tasks.on_the_leader(inbox, Inbox::work);

@@ -10,12 +10,17 @@ use govexe_tools::query::{
 use super::{Compiler, Mark, main_measure};
 
 /// What is shown beside a column or a condition, where the subject has it.
-const BESIDE: [(&str, &[&str]); 11] = [
+const BESIDE: [(&str, &[&str]); 16] = [
+    ("contracts", &["budget"]),
+    ("increase", &["amended", "redetermined", "increase_share"]),
+    ("budget_spent", &["budget", "paid"]),
+    ("retained_share", &["retained"]),
+    ("stopped_since", &["days_stopped"]),
     ("progress_gap", &["certified_share", "progress"]),
     ("late", &["due", "days_late", "progress"]),
     ("overdue", &["due", "days_late"]),
     ("days_late", &["due"]),
-    ("due", &["days_late"]),
+    ("due", &["days_late", "extra_days"]),
     ("progress", &["planned", "certified_share"]),
     ("amended_share", &["contracted", "amended"]),
     ("redetermined_share", &["contracted", "redetermined"]),
@@ -71,14 +76,15 @@ impl Compiler<'_> {
             );
             let beside =
                 BESIDE.iter().filter(|it| asked.contains(&it.0) || conditions.contains(&it.0));
-            columns.extend(beside.flat_map(|it| it.1).filter(|it| self.is_of(it, subject)));
+            let is_its_own = |it: &&&str| {
+                self.is_of(it, subject)
+                    && (**it != "extra_days" || self.work.is_some() && subject <= Contracts)
+            };
+            columns.extend(beside.flat_map(|it| it.1).filter(is_its_own));
             columns
                 .extend((request.has(Mark::When) && subject == Certificates).then_some("paid_on"));
         } else {
-            let is_key = |it: &&str| {
-                matches!(self.holds(it), Some(Holds::Text | Holds::Code | Holds::Serial))
-            };
-            columns.extend(asked.iter().copied().filter(|it| !is_key(it)));
+            columns.extend(asked.iter().copied().filter(is_measure));
             columns.extend(
                 conditions
                     .iter()
@@ -91,7 +97,7 @@ impl Compiler<'_> {
                 .by
                 .iter()
                 .map(String::as_str)
-                .chain(asked.iter().copied().filter(is_key))
+                .chain(asked.iter().copied().filter(|it| !is_measure(it)))
                 .map(str::to_owned)
                 .collect();
         }

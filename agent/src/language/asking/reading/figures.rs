@@ -6,7 +6,10 @@ use govexe_tools::query::{Filter, Holds, Operator, Subject};
 use super::{Figure, Item, Mark, Part, Reader};
 
 /// Each balance whose share is a column too.
-const SHARES: [(&str, &str); 5] = [
+const SHARES: [(&str, &str); 8] = [
+    ("progress", "progress"),
+    ("increase", "increase_share"),
+    ("retained", "retained_share"),
     ("amended", "amended_share"),
     ("redetermined", "redetermined_share"),
     ("certified", "certified_share"),
@@ -15,6 +18,17 @@ const SHARES: [(&str, &str); 5] = [
 ];
 
 impl Reader<'_> {
+    /// The share that "percent" with no figure asks for, if one measure of the question has one.
+    pub(super) fn share(&self) -> Option<String> {
+        let is_named = |name: &str| {
+            self.items.iter().any(|it| matches!(&it.part, Part::Column(own) if own == name))
+        };
+        match Vec::from_iter(SHARES.iter().filter(|it| it.0 != "budget" && is_named(it.0)))[..] {
+            [(_, share)] => Some((*share).to_owned()),
+            _ => None,
+        }
+    }
+
     /// A figure that is compared with nothing says how many rows are wanted, or is an exact share.
     pub(super) fn figure(&mut self, figure: &Figure) -> Option<()> {
         if self.follows(Mark::Between) && self.ahead(0) == Some(&Part::Mark(Mark::And)) {

@@ -57,7 +57,10 @@ fn service(folder: &Folder, report: &mut Report) {
         ("deadlines.remind", &service.deadlines.remind),
         ("alerts", &service.alerts),
         ("contact", &service.contact),
-    ] {
+    ]
+    .into_iter()
+    .chain(service.briefings.iter().map(|it| ("briefings.to", &it.to)))
+    {
         for role in named.iter().filter(|role| !roles.contains_key(*role)) {
             report.error(format!("service.{key}"), format!("states.toml has no role {role}"));
         }

@@ -2,6 +2,7 @@
 //! resumes interrupted sessions, and deals with those that another agent left open.
 
 mod batches;
+mod briefings;
 mod redo;
 mod reminders;
 mod upgrade;
