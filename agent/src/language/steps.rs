@@ -295,12 +295,14 @@ fn suggested(
     }
     let noun = named(words, service, |it| &it.nouns, Likeness::Same);
     let near = named(words, service, |it| &it.verbs, Likeness::Near);
+    let near = near.filter(|(near, _)| !words[near.at].is_among(Term::Fillers));
     let near = near.filter(|(near, _)| noun.as_ref().is_none_or(|(noun, _)| near.at < noun.at));
     let figures = words.iter().filter(|word| word.has_digit()).count();
     let others =
         words.iter().filter(|it| !(it.has_digit() || it.is_mark() || it.is_among(Term::Fillers)));
     utterance.is_brief = (figures > 0 || Term::HandingOver.find(words).is_some())
         && others.count() <= 3 + 2 * figures;
+    utterance.only_names_a_step = true;
     near.or(noun).or_else(|| named(words, service, |it| &it.nouns, Likeness::Near))
 }
 

@@ -40,6 +40,8 @@ pub struct Utterance {
     pub wants_the_last: bool,
     /// Whether one of its clauses opens with a verb that asks for a step.
     pub orders: bool,
+    /// Whether it has a step's noun, and no word that reports the step or asks for it.
+    pub only_names_a_step: bool,
     pub(super) has_files: bool,
     /// Whether it gave a serial without its zeros, which may be another number.
     pub(super) names_loosely: bool,
@@ -75,6 +77,7 @@ impl Utterance {
             is_news: false,
             wants_the_last: false,
             orders: false,
+            only_names_a_step: false,
             has_files,
             names_loosely: false,
             rest,

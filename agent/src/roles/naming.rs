@@ -126,10 +126,10 @@ pub async fn only_work(talk: &Conversation, request: &Request) -> Result<Option<
         return Ok(None);
     }
     let mut found = works(talk, request).await?;
-    if found.total > 1 {
+    if found.total > 1 && !request.picks_among_namesakes() {
         return Err(Halt::Because(cards::projects(say!("which-project"), &found)));
     }
-    Ok(found.projects.pop())
+    Ok(found.projects.pop_if(|_| found.total == 1))
 }
 
 /// The one work that news names by its contract's number, or by its title and its place.

@@ -291,7 +291,7 @@ impl Compiler<'_> {
             && span.from < Some(self.today)
         {
             query.as_of = span.until.filter(|it| *it < self.today);
-        } else {
+        } else if !(self.uses(&["state"]) && (span.from..=span.until).contains(&Some(self.today))) {
             return Err(say!("question-period-of-what"));
         }
         Ok(())

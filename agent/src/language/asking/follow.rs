@@ -23,7 +23,8 @@ impl Request {
                 || self.has_a_time()
                 || self.has(Mark::Every)
                 || self.order.is_some())
-            && !self.had.is_empty()
+            && !self.has(Mark::Topic)
+            && self.had.len() + self.kinds.len() > 0
             && self.had.iter().all(|it| OF_ONE_WORK.contains(&it.as_str()));
         let is_whole = !self.subjects.is_empty()
             || !self.had.is_empty()
@@ -110,9 +111,12 @@ impl Request {
         }
         let kept =
             [Mark::HowMuch, Mark::Amount, Mark::Average, Mark::Status, Mark::Document, Mark::Who];
-        let is_of_drafts = !changes_rows && self.had.is_empty() && self.filters.is_empty();
+        let is_of_drafts = !changes_rows
+            && self.had.is_empty()
+            && self.filters.is_empty()
+            && !self.has(Mark::Every);
         let keeps = |it: &Mark| match it {
-            Mark::Waiting => is_of_drafts,
+            Mark::Waiting | Mark::Mine => is_of_drafts,
             _ => kept.contains(it) && !(is_detail || changes_rows || changes_measure),
         };
         self.marks.extend(earlier.marks.into_iter().filter(keeps));

@@ -221,7 +221,8 @@ impl<'a> Reader<'a> {
             self.request.filters.push(Filter::new(absence?, Operator::Is, [0]));
         } else if is_denied {
             return None;
-        } else if self.follows(Mark::Per) && subject <= Subject::Contracts {
+        } else if self.follows(Mark::Per) && subject <= Subject::Contracts && !self.introduces(key)
+        {
             self.request.by.push(key.to_owned());
         } else if let Some(number) =
             (!is_plural || subject == Subject::Certificates).then(|| self.number()).flatten()
@@ -342,6 +343,8 @@ impl<'a> Reader<'a> {
                 Part::Subject(_) if self.request.lists_groups => Some("count".into()),
                 _ => None,
             });
+        // "The largest number of" is of a measure, if one follows.
+        let column = column.filter(|it| it != "count" || next.is_none());
         let earlier = self.request.order.take().and_then(|(_, column)| column);
         self.request.order = Some((is_descending, column.or(next).or(earlier)));
     }

@@ -183,6 +183,7 @@ impl Request {
     pub fn sets_a_time_or_an_amount(&self) -> bool {
         self.has_a_time()
             || self.order.is_some()
+            || self.has(Mark::HowMuch)
             || !self.bounds.is_empty()
             || self.unknown.iter().any(|it| it.contains(char::is_numeric))
     }
@@ -195,6 +196,22 @@ impl Request {
         moved.is_empty() && self.kinds.is_empty()
             || self.kinds.contains(kind)
             || words.moves.iter().any(|it| moved.contains(&it.as_str()))
+    }
+
+    /// Whether it asks for some figure of a step, as "amount of the last certificate" does.
+    pub fn says_more_than_a_step(&self) -> bool {
+        self.columns.len() > 1
+            || self.order.is_some()
+            || self.is_a_list()
+            || self.has(Mark::Amount)
+            || self.has(Mark::Average)
+    }
+
+    /// Whether it would pick among the works that share a name, as "is any bridge late?" does.
+    pub fn picks_among_namesakes(&self) -> bool {
+        self.scope.places.is_empty()
+            && !(self.filters.is_empty() && self.by.is_empty() && self.order.is_none())
+            && self.subjects.iter().all(|it| it.0 <= Subject::Contracts)
     }
 
     /// Whether it speaks of many rows.

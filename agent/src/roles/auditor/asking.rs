@@ -69,7 +69,8 @@ pub async fn consider(talk: &Conversation, said: &mut Answer) -> Result<Outcome,
     let (requests, language) = sentence.read(names, today);
     let language = language.or(said.utterance.language);
     let mut heard = Heard::of(requests, memory.request.take());
-    let route = if has_files { Route::Other } else { heard.route(said) };
+    let route =
+        if has_files { Route::Other } else { heard.route(said, talk.service.may_propose()) };
     let answering = Answering { talk, vocabulary, today, language };
 
     let mut reply = None;
@@ -144,17 +145,20 @@ impl Heard {
         }
     }
 
-    fn route(&self, Answer { message, utterance: said }: &Answer) -> Route {
+    fn route(&self, Answer { message, utterance: said }: &Answer, may_propose: bool) -> Route {
         let (own, first, is_clear) = (&self.own, &self.requests[0], self.unknown().is_empty());
         let orders =
             own.has(Mark::Record) && !message.text.contains('?') || said.orders && !own.is_a_list();
-        let is_a_question = said.is_question || own.asks || own.refers_back();
+        let is_a_question = said.is_question || !may_propose || own.asks || own.refers_back();
         let is_query = first.is_a_query() || first.has_a_time() || !first.scope.is_empty();
         let is_for_a_query = match &said.intent {
             _ if own.has(Mark::Remind) && !said.hesitates => return Route::Remind,
             _ if own.has(Mark::Check) => return Route::FailedChecks,
             _ if orders => false,
-            intent if is_news(intent) => own.asks && (is_clear || own.is_plainly_a_query()),
+            intent if is_news(intent) && is_clear => {
+                own.asks || said.only_names_a_step && own.says_more_than_a_step()
+            }
+            intent if is_news(intent) => own.asks && own.is_plainly_a_query(),
             Intent::About { happened: false, .. }
                 if first.has(Mark::Waiting) && first.scope.is_empty() && !own.is_a_list() =>
             {
@@ -208,7 +212,7 @@ impl Heard {
         let (talk, first) = (answering.talk, &self.requests[0]);
         Ok(Some(match route {
             Route::Query => self.answer(answering).await?,
-            Route::Drafts if self.own.has(Mark::Mine) => drafts::pending(talk).await?,
+            Route::Drafts if first.has(Mark::Mine) => drafts::pending(talk).await?,
             Route::Drafts => drafts::waiting(talk, first).await?,
             Route::Remind => {
                 let work = naming::only_work(talk, &self.own).await?.map(|it| it.id);
