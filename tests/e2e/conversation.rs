@@ -1,7 +1,7 @@
 //! How the agent converses: what it asks, what it confirms, and what it leaves to people.
 
 mod directors;
-mod model;
+pub mod model;
 
 use crate::{
     papers::{act, act_saying, certificate, contract},

@@ -123,6 +123,7 @@ fn the_small_province_has_works_in_every_state_late_ones_and_a_batch_that_waits(
         &site.say("auditor", "which works are late?").text,
         "Red de agua potable de Villa Ejemplo",
     );
+    crate::asking::recorded::check(&mut site);
     let signed = json(&site.run(&["sign", "--pending", "--as", "works", "--yes", "--json"]));
     assert_eq!(signed["drafts"].as_array().unwrap().len(), 8);
 }

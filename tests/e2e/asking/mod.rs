@@ -1,7 +1,9 @@
 //! Questions in officials' own words, and the query that answers them.
 
+mod briefings;
 mod province;
 mod random;
+pub mod recorded;
 
 use std::fs;
 
@@ -33,10 +35,7 @@ fn a_question_is_answered_exactly_by_role_and_the_next_one_builds_on_it() {
         "y en febrero?",
         &["Ana Ficticia; from 2023-02-01 to 2023-02-28", "Payments found: 0."],
     );
-    auditor(
-        "¿Cuánto falta certificar de la vereda?",
-        &["Left to certify, in all ARS 9,500,000.00"],
-    );
+    auditor("¿Cuánto falta certificar de la vereda?", &["Left to certify ARS 9,500,000.00"]);
     auditor("mandame el PDF del certificado 1 de la vereda", &["Documents of step 7: 1."]);
     auditor("¿La factura 1-777 ya se pagó?", &["Payments found: 1.", &id]);
     auditor("¿cuánto pagamos con fondos del BID?", &["\"fondos, BID\" stands for"]);

@@ -333,6 +333,7 @@ impl Compiler<'_> {
         let is_all = self.request.has(Mark::Every) && self.request.names(Works)
             || is_least
             || is_numbered
+            || self.request.wants_the_last() && query.subject != Steps
             || columns.iter().any(|it| it.ends_with("_share") || it == "budget_spent");
         let measures = columns.iter().filter(|it| self.holds(it) == Some(Holds::Money));
         let mut measures = Vec::from_iter(measures);

@@ -51,13 +51,14 @@ impl Request {
             self.subjects.iter().any(|(it, _)| *it != Subject::Works && !earlier.names(*it))
                 || !self.kinds.is_empty();
         let asks_more = self.is_a_query() && self.order.is_none() && self.scope.is_empty();
+        let is_of_one = earlier.means_one_work() && earlier.lists_groups;
         let is_of_a_group = earlier.lists_groups && (narrows || is_detail || self.has(Mark::Its));
         if let Some(picked) = earlier.picked.take().filter(|it| match it.column.as_str() {
             "work" => asks_more,
             _ => is_of_a_group && self.order.is_none() && self.scope.is_empty(),
         }) {
             if asks_more {
-                earlier = Self::default();
+                earlier = Self { unknown: earlier.unknown, ..Self::default() };
                 self.columns.extend(self.by.pop_if(|_| self.lists_groups));
             }
             (earlier.by, earlier.lists_groups, earlier.order, earlier.limit) = Default::default();
@@ -66,11 +67,15 @@ impl Request {
                 _ => earlier.scope.others.push(picked),
             }
         }
-        let stands = (narrows || self.goes_on || !self.is_a_query()) && !is_detail;
+        let stands =
+            (narrows || self.goes_on || self.had.is_empty() && !changes_rows) && !is_detail;
         // A word that was not understood still stands in the way of a question that only narrows its own.
         self.unknown.extend(earlier.unknown.drain(..).filter(|_| stands));
         let changes_measure = !self.had.is_empty() && self.had != earlier.had;
-        if changes_rows || changes_measure {
+        // After "the last payment", "and its taxes?" asks for more of that one row.
+        let is_of_the_row =
+            earlier.limit == Some(1) && narrows && !changes_rows && self.order.is_none();
+        if (changes_rows || changes_measure) && !is_of_the_row {
             let is_dated = !earlier.periods.is_empty();
             earlier.subjects.retain(|(it, _)| {
                 !changes_rows
@@ -106,7 +111,13 @@ impl Request {
         if !self.has_a_time() {
             (self.periods, self.as_of) = (earlier.periods, earlier.as_of);
         }
-        if self.by.is_empty() && !is_detail && !changes_rows && self.subjects.is_empty() {
+        // "Who builds it?" named a column of one work, and no grouping that a sequel could keep.
+        if self.by.is_empty()
+            && !is_of_one
+            && !is_detail
+            && !changes_rows
+            && self.subjects.is_empty()
+        {
             (self.by, self.lists_groups) = (earlier.by, earlier.lists_groups);
         }
         let kept =

@@ -116,7 +116,10 @@ impl<'a> Reader<'a> {
                     .filters
                     .extend("overdue=false".parse().ok().filter(|_| mark == Mark::Next));
             }
-            Mark::Per if self.ahead(0).is_none() => self.request.unknown.push(item.text.clone()),
+            // "For each" at the end is of the rows, but "by" has lost its noun.
+            Mark::Per if self.ahead(0).is_none() && !self.request.is_a_list() => {
+                self.request.unknown.push(item.text.clone())
+            }
             Mark::Percent if self.share().is_some() => self.request.columns.extend(self.share()),
             Mark::Before
             | Mark::After

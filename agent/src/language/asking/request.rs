@@ -132,7 +132,8 @@ impl Request {
                 && ["contract", "tender", "file_number"].contains(&it.column.as_str())
         };
         let is_titled = titles.len() == 1 && places.len() < 2 && !is_plural;
-        let is_of_many = self.subjects.contains(&(Subject::Works, true)) || self.has(Mark::Every);
+        let is_of_many = self.subjects.contains(&(Subject::Works, true))
+            || self.has(Mark::Every) && is_titled && places.is_empty();
         works.len() == 1 || (is_titled || others.iter().any(is_number)) && !is_of_many
     }
 

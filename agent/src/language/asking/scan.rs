@@ -20,6 +20,7 @@ use super::{
 };
 use crate::language::{
     amounts,
+    terms::Term,
     tokens::{self, Pause, Token},
 };
 
@@ -158,12 +159,17 @@ impl<'a> Sentence<'a> {
         let figure =
             |money| Part::Figure(Figure { text: first.raw.trim_matches('#').into(), money });
         let is_padded = first.plain.len() >= 4 && first.plain.starts_with('0');
+        // Nothing but a work is called "the 22".
+        let is_short = first.plain.len() < 4
+            && before
+                .last()
+                .is_some_and(|it| it.is(Mark::Link) && Term::BeforeSerial.has(&it.text));
         if first.plain.to_uppercase().parse::<ProjectId>().is_ok() {
             return (vec![Part::Work(first.plain.to_uppercase())], 1, None);
         } else if is_numbered && is_next && first.has_digit() {
             return (vec![figure(None)], 1, None);
-        } else if is_padded && first.plain.parse::<u32>().is_ok() {
-            return (vec![Part::Work(first.plain.clone())], 1, None);
+        } else if (is_padded || is_short) && first.plain.parse::<u32>().is_ok() {
+            return (vec![Part::Work(format!("{:0>4}", first.plain))], 1, None);
         }
         if let Some((span, length)) = Span::at(words, notation, today).filter(|_| !is_compared) {
             return (vec![Part::Period(span)], length, None);

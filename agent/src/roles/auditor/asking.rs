@@ -1,9 +1,9 @@
 //! Decides what a message asks for: a query, the drafts, a briefing, or some other role's business.
 
 use govexe_config::BriefingPart;
-use govexe_core::{Language, say};
+use govexe_core::{Language, accounts, say};
 use govexe_query::Vocabulary;
-use govexe_tools::chat::Block;
+use govexe_tools::{chat::Block, rules::Service};
 
 use super::{
     ROLE,
@@ -74,7 +74,7 @@ pub async fn consider(talk: &Conversation, said: &mut Answer) -> Result<Outcome,
     let answering = Answering { talk, vocabulary, today, language };
 
     let mut reply = None;
-    if talk.service.converses && !heard.is_plain(route, &said.utterance) {
+    if talk.service.converses && !heard.is_plain(route, &said.utterance, &talk.service) {
         reply = conversing::converse(&answering, said, &memory.exchanges).await?;
     }
     let (outcome, done) = match reply {
@@ -134,11 +134,15 @@ impl Heard {
         self.requests.iter().flat_map(|it| it.unknown.iter().cloned()).collect()
     }
 
-    /// Whether it is a bare command or a bare fact, on which a model could not improve.
-    fn is_plain(&self, route: Route, said: &Utterance) -> bool {
+    /// Whether it is a bare command, on which a model could not improve.
+    fn is_plain(&self, route: Route, said: &Utterance, service: &Service) -> bool {
         match (route, &said.intent) {
             (Route::Query, _) => self.unknown().is_empty() && !self.requests[0].is_a_query(),
-            (Route::Other, Intent::Likely(_)) => said.is_brief || !said.advice.is_empty(),
+            // No model may talk away a stop on payments.
+            (Route::Other, Intent::Likely(wish)) => {
+                let kind = wish.kind.as_ref().and_then(|it| service.kinds.get(it));
+                kind.is_some_and(|it| it.marks == Some(accounts::Mark::Stop))
+            }
             (Route::Other, Intent::Negated | Intent::Unclear | Intent::About { .. }) => false,
             (Route::Other, _) => said.unread().is_empty(),
             _ => self.unknown().is_empty(),

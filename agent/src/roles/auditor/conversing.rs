@@ -150,7 +150,13 @@ impl Converser<'_> {
                 return Ok((!is_news).then(|| Reply::Told(blocks.concat(), self.done.join("\n"))));
             }
             (prompt::OFFER, Some(kind)) if service.may_propose() => {
-                (Route::Other, Intent::Likely(kind.clone().into()), service.kind(&kind))
+                let label = service.kind(&kind);
+                match &said.intent {
+                    Intent::Likely(wish) if wish.kind.as_ref() == Some(&kind) => {
+                        (Route::Other, said.intent.clone(), label)
+                    }
+                    _ => (Route::Other, Intent::Likely(kind.into()), label),
+                }
             }
             (prompt::OFFER, Some(_)) | (prompt::TELL, _) => {
                 (Route::Other, Intent::Alarm, say!("query-person"))

@@ -69,7 +69,11 @@ impl Item {
             Part::Figure(figure) => figure.whole().is_some_and(|it| it <= 31),
             part => matches!(
                 part,
-                Part::Unknown | Part::Name(_) | Part::Work(_) | Part::Shift(Unit::Day, 1)
+                Part::Unknown
+                    | Part::Name(_)
+                    | Part::Work(_)
+                    | Part::Unit(_)
+                    | Part::Shift(Unit::Day, 1)
             ),
         }
     }
