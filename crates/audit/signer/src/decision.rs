@@ -128,11 +128,11 @@ pub fn confirmations(record: &Record, attestation: &Attestation) -> Vec<Confirma
     record.settled.iter().filter(|it| !it.overruled).map(confirmation).collect()
 }
 
-/// The sums to show beside a step's name. Sums ignore signs, so a step with a negative amount
+/// The sums to show beside a step's name. Sums ignore signs, so a step with a negative figure
 /// shows none rather than look like an increase.
 pub fn headline(record: &Record) -> Vec<Money> {
-    let mut money = record.items.iter().flatten().filter_map(|(_, fact)| fact.value.as_money());
-    if money.any(|it| it.amount < Amount::ZERO) { Vec::new() } else { record.amounts() }
+    let reduces = record.figures().iter().any(|it| it.amount < Amount::ZERO);
+    if reduces { Vec::new() } else { record.amounts() }
 }
 
 impl Step<'_> {

@@ -112,17 +112,23 @@ fn a_reason_cannot_redraw_the_screen_or_add_a_line() {
 
 #[test]
 fn a_reduction_is_never_headed_as_an_increase() {
-    let headed = |amount: &str| {
+    let fact = |amount: &str| {
         let value = json!({ "money": { "amount": amount, "currency": "ARS" } });
+        json!({ "value": value, "source": { "from": "history" } })
+    };
+    let headed = |item| {
         let record = json!({
             "format": "govexe.record/1",
             "project": "ER-2026-0142", "action": "advance", "to": "payment", "kind": "amendment",
             "effect": "amendment", "checks": [],
-            "items": [{ "amount": { "value": value, "source": { "from": "history" } } }],
+            "items": [item],
         });
         crate::headline(&from_value(record).unwrap()).len()
     };
-    assert_eq!([headed("100.00"), headed("-100.00")], [1, 0]);
+    assert_eq!(headed(json!({ "amount": fact("100.00") })), 1);
+    assert_eq!(headed(json!({ "amount": fact("-100.00") })), 0);
+    // A work that enters with an earlier reduction still counts in its batch's sum.
+    assert_eq!(headed(json!({ "amount": fact("100.00"), "amended": fact("-5.00") })), 1);
 }
 
 #[test]

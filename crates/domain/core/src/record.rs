@@ -168,24 +168,28 @@ impl Record {
         })
     }
 
-    /// What the step carries in each currency: the size of each item's amount, added up. For an
-    /// item with no `amount`, it is the largest other that is posted or corrected.
+    /// What the step carries in each currency: the size of each item's figure, added up.
     pub fn amounts(&self) -> Vec<Money> {
+        let mut totals = BTreeMap::<_, Amount>::new();
+        for Money { amount, currency } in self.figures() {
+            *totals.entry(currency).or_default() += amount.abs();
+        }
+        totals.into_iter().map(|(currency, amount)| Money { amount, currency }).collect()
+    }
+
+    /// Each item's `amount`, or else the largest other that is posted or corrected.
+    pub fn figures(&self) -> Vec<Money> {
         let posting = self.posting().unwrap_or_default();
         let cancelled = self.correction.as_ref().filter(|it| it.cancels);
-        let mut totals = BTreeMap::<_, Amount>::new();
-        for item in &self.items {
+        let figures = self.items.iter().filter_map(|item| {
             let (posted, corrected) = (posting.amounts(), corrected(item));
             let others = corrected.iter().chain(cancelled.into_iter().flat_map(|it| &it.replaced));
             let others = others.filter(|(name, _)| name.as_str() != "budget");
             let others = others.filter_map(|(_, fact)| fact.value.as_money());
             let others = posted.filter_map(|name| item.money(name.as_str())).chain(others);
-            let largest = || others.max_by_key(|it| it.amount.abs());
-            if let Some(Money { amount, currency }) = item.money("amount").or_else(largest) {
-                *totals.entry(currency).or_default() += amount.abs();
-            }
-        }
-        totals.into_iter().map(|(currency, amount)| Money { amount, currency }).collect()
+            item.money("amount").or_else(|| others.max_by_key(|it| it.amount.abs()))
+        });
+        figures.collect()
     }
 
     /// The reason for going ahead and who gave it, once they have been opened.
