@@ -1,21 +1,14 @@
 //! Where `verify`, `replay` and `export` find a history and the evidence behind it.
 
-use std::{
-    fs::File,
-    io::BufReader,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use futures::{StreamExt, stream};
-use govexe_audit::{History, Objects, Pack, Report, Scope};
-use govexe_core::{ParseError, ProjectId, TxHash};
-use govexe_home::{Access, Evidence, Home, Settings};
+use anyhow::bail;
+use govexe_core::{ParseError, ProjectId};
+use govexe_home::{Access, Evidence, Home, Live, Outside};
 use govexe_keys::Load;
 use govexe_ledger::Deployment;
 use govexe_node::blockfrost::Blockfrost;
 use govexe_store::EvidenceStore;
-use rayon::prelude::*;
 use secrecy::SecretString;
 
 use crate::data::USUAL_FOLDER;
@@ -37,50 +30,6 @@ pub struct Origin {
     /// A copy of the evidence store.
     #[arg(long, value_name = "DIR")]
     store: Option<PathBuf>,
-}
-
-/// A chain to read, with the evidence store and the data folder if they are at hand.
-pub struct Live {
-    deployment: Deployment,
-    provider: Blockfrost,
-    store: Option<Evidence>,
-    pub access: Option<Access>,
-    /// The operator's, whose limits on the agent may be above the usual.
-    pub settings: Option<Settings>,
-}
-
-/// What a pack is held against, as far as it was given.
-pub struct Outside {
-    deployment: Option<Deployment>,
-    provider: Option<Blockfrost>,
-    /// Keeps an embedded devnet running.
-    _access: Option<Access>,
-}
-
-impl Outside {
-    pub async fn verify(&self, path: &Path) -> anyhow::Result<(Pack, Report)> {
-        let mut pack = read_pack(path)?;
-        if let Some(provider) = &self.provider {
-            pack.confirm(provider).await?;
-        }
-        let report = pack.verify(self.deployment.as_ref())?;
-        Ok((pack, report))
-    }
-
-    /// What `then` makes of each pack's report, in order.
-    pub async fn verify_each<T: Send>(
-        &self,
-        paths: &[PathBuf],
-        then: impl Fn(&Path, Report) -> anyhow::Result<T> + Sync,
-    ) -> Vec<anyhow::Result<T>> {
-        // A provider sets the pace where there is one, and otherwise the cores do.
-        if self.provider.is_some() {
-            let check = async |path: &PathBuf| then(path, self.verify(path).await?.1);
-            return stream::iter(paths).map(&check).buffered(4).collect().await;
-        }
-        let check = |path: &PathBuf| then(path, read_pack(path)?.verify(self.deployment.as_ref())?);
-        paths.par_iter().with_max_len(1).map(check).collect()
-    }
 }
 
 impl Origin {
@@ -123,14 +72,10 @@ impl Origin {
     pub async fn for_packs(&self) -> anyhow::Result<Outside> {
         if self.data.is_some() {
             let Live { deployment, provider, access, .. } = self.open().await?;
-            return Ok(Outside {
-                deployment: Some(deployment),
-                provider: Some(provider),
-                _access: access,
-            });
+            return Ok(Outside { deployment: Some(deployment), provider: Some(provider), access });
         }
         let deployment = self.deployment.as_deref().map(Deployment::load).transpose()?;
-        Ok(Outside { deployment, provider: self.provider()?, _access: None })
+        Ok(Outside { deployment, provider: self.provider()?, access: None })
     }
 
     fn provider(&self) -> anyhow::Result<Option<Blockfrost>> {
@@ -143,33 +88,6 @@ pub fn blockfrost(url: &str) -> anyhow::Result<Blockfrost> {
     let key = std::env::var("BLOCKFROST_PROJECT_ID").ok().filter(|key| !key.is_empty());
     key.iter().for_each(|key| govexe_process::secret::conceal(key));
     Ok(Blockfrost::new(url, key.map(SecretString::from).as_ref())?)
-}
-
-impl Live {
-    /// Of one project, or of all.
-    pub async fn history(&self, project: Option<ProjectId>) -> anyhow::Result<History> {
-        let scope = project.map_or(Scope::Deployment, Scope::Project);
-        Ok(History::fetch(&self.provider, self.deployment.clone(), scope).await?)
-    }
-
-    pub async fn history_around(&self, tx: TxHash) -> anyhow::Result<History> {
-        Ok(History::fetch_around(&self.provider, self.deployment.clone(), tx).await?)
-    }
-
-    pub fn objects(&self) -> Option<&dyn Objects> {
-        self.store.as_ref().map(|store| store as _)
-    }
-
-    pub fn evidence(&self) -> anyhow::Result<&Evidence> {
-        self.store.as_ref().context(
-            "the chain holds only hashes, and this needs the evidence: add --data or --store",
-        )
-    }
-}
-
-fn read_pack(path: &Path) -> anyhow::Result<Pack> {
-    let read = || anyhow::Ok(Pack::read(BufReader::new(File::open(path)?))?);
-    read().with_context(|| format!("cannot read {} as a pack", path.display()))
 }
 
 /// Sizes rayon's pool for reading a store. It has no effect once that pool has been used.

@@ -47,7 +47,13 @@ impl Format {
 /// Writes to standard output, and says whether anyone still reads it. A reader that has had enough,
 /// as `head` does, is no failure, and the exit code stays the command's own.
 pub fn line(text: &str) -> io::Result<bool> {
-    match writeln!(io::stdout(), "{text}") {
+    stream(|out| writeln!(out, "{text}"))
+}
+
+/// Like [`line`], for what is too long to be held.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<bool> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
         written => written.map(|()| true),
     }

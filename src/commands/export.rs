@@ -9,8 +9,7 @@ use govexe_audit::{Audience, Finding, pack};
 use govexe_core::{ProjectId, text::printable};
 use serde::Serialize;
 
-pub(super) use self::data::Output;
-use self::file::NewFile;
+pub(super) use self::{data::Output, file::NewFile};
 use crate::{
     history::{Origin, project_id},
     output::{Format, Verdict},
@@ -65,7 +64,7 @@ pub async fn run(Args { what }: Args) -> anyhow::Result<Verdict> {
 async fn write_pack(args: PackArgs) -> anyhow::Result<Verdict> {
     let PackArgs { project, out, public, origin, format } = args;
     let live = origin.open().await?;
-    let (store, history) = (live.evidence()?, live.history(Some(project.clone())).await?);
+    let (store, history) = (live.evidence()?, live.history(project.clone()).await?);
     let audience = if public { Audience::Public } else { Audience::Auditor };
 
     let report = NewFile::at(&out)?

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use govexe_core::{ProjectId, SessionId};
-use govexe_replay::{Listing, Replay, Replayer};
-use govexe_sessions::{HarnessError, journal, lookup};
+use govexe_operations::replay::replay;
+use govexe_replay::{Replay, Replayer};
 use govexe_tools::spec;
 
 use crate::{
@@ -37,7 +37,7 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
             Replayer::new(&pack, spec, Default::default(), args.session.clone())?
                 .verified(&report)?
         }
-        None => replay_live(&args).await?,
+        None => replay(&args.origin.open().await?, args.project, args.session.clone()).await?,
     };
     if replay.is_sound()
         && replay.erased.is_empty()
@@ -54,21 +54,4 @@ pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     }
     args.format.print(&replay, Replay::to_string)?;
     Ok(Verdict::fine_if(replay.is_sound()))
-}
-
-async fn replay_live(args: &Args) -> anyhow::Result<Replay> {
-    let live = args.origin.open().await?;
-    let (store, history) = (live.evidence()?, live.history(args.project.clone()).await?);
-    let limits = live.settings.as_ref().map(|settings| settings.limits).unwrap_or_default();
-    let replayer = Replayer::new(store, spec, limits, args.session.clone())?;
-    let Some(access) = &live.access else { return Ok(replayer.history(&history)?) };
-    let (pool, project) = (access.database().await?, args.project.as_ref());
-    let filed = lookup::filed(pool, project).await?;
-    let listing = Listing { sessions: journal::sessions(pool, project).await?, filed };
-    let read = async |session: &SessionId| match journal::read(pool, session).await {
-        Ok(recorded) => Ok(Ok(recorded.map(|it| it.steps).unwrap_or_default())),
-        Err(HarnessError::Diverged(divergence)) => Ok(Err(divergence)),
-        Err(error) => Err(std::io::Error::other(error.to_string())),
-    };
-    Ok(replayer.with_database(&history, listing, read).await?)
 }

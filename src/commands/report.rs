@@ -29,7 +29,7 @@ pub async fn run(Args { lang, output }: Args) -> anyhow::Result<Verdict> {
     }
     let written = output.write(&live, None, Audience::Public, |out, portfolio| {
         let language = portfolio.configuration.locale().choose(lang)?.language();
-        Ok(out.write_all(page(portfolio, known.as_ref(), language).as_bytes())?)
+        Ok(out.write_all(page(portfolio, known.as_ref(), language)?.as_bytes())?)
     });
     let verdict = written.await;
     if let Some(access) = live.access {

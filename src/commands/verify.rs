@@ -6,10 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use govexe_audit::{Report, Step, verify_by_line};
+use govexe_audit::Report;
 use govexe_core::{Digest, ProjectId, TxHash};
+use govexe_report::Verification;
 use serde::Serialize;
 
+use super::export::NewFile;
 use crate::{
     history::{Origin, project_id},
     output::{self, Format, Verdict},
@@ -32,6 +34,9 @@ pub struct Args {
     /// Say which steps had this document as evidence. It does not leave this machine.
     #[arg(long, value_name = "DOCUMENT")]
     file: Option<PathBuf>,
+    /// Check only what is new since this file was written, and bring it up to date. The first run makes it.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["project", "tx", "pack", "file"])]
+    checkpoint: Option<PathBuf>,
     #[command(flatten)]
     origin: Origin,
     #[command(flatten)]
@@ -47,35 +52,37 @@ struct Named<'a> {
 
 pub async fn run(args: Args) -> anyhow::Result<Verdict> {
     let document = args.file.as_deref().map(hash_of).transpose()?;
-    let mut report = match &args.pack[..] {
+    let report = match &args.pack[..] {
         [_, _, ..] => return several_packs(args, document).await,
-        [path] => args.origin.for_packs().await?.verify(path).await?.1,
-        [] => from_the_chain(&args).await?,
+        [path] => {
+            let mut report = args.origin.for_packs().await?.verify(path).await?.1;
+            document.into_iter().for_each(|document| report.look_for(document));
+            args.format.print(&report, Report::to_string)?;
+            report
+        }
+        [] => from_the_chain(&args, document).await?,
     };
-    if let Some(document) = document {
-        report.look_for(document);
-    }
-    args.format.print(&report, Report::to_string)?;
     ensure!(!report.needs_newer_release(), "some steps cannot be checked: install a newer release");
     Ok(Verdict::fine_if(report.is_sound()))
 }
 
-async fn from_the_chain(args: &Args) -> anyhow::Result<Report> {
+async fn from_the_chain(args: &Args, document: Option<Digest>) -> anyhow::Result<Report> {
     let live = args.origin.open().await?;
-    args.file.as_ref().map(|_| live.evidence()).transpose()?;
-    let history = match args.tx {
-        Some(tx) => live.history_around(tx).await?,
-        None => live.history(args.project.clone()).await?,
+    document.map(|_| live.evidence()).transpose()?;
+    let next = args.checkpoint.as_deref().map(NewFile::at).transpose()?;
+    let history = match (args.tx, &args.checkpoint) {
+        (Some(tx), _) => live.history_around(tx).await?.into(),
+        (None, Some(checkpoint)) => live.stream_after(checkpoint).await?,
+        (None, None) => live.stream(args.project.clone()).await?,
     };
-    let keep_what_is_printed = |line: &mut Report| {
-        for step in line.steps_mut() {
-            let manifest = step.manifest.take_if(|_| args.file.is_some());
-            let salted = std::mem::take(&mut step.salted);
-            let record = step.record.take_if(|_| args.format.json);
-            *step = Step { manifest, record, salted, ..step.without_evidence() };
-        }
-    };
-    Ok(verify_by_line(&history, live.objects(), keep_what_is_printed)?.0)
+    let found = Verification::of(history, live.objects(), document, args.format.json).await?;
+    output::stream(|out| found.print(out))?;
+    match (next, &found.checkpoint) {
+        (Some(file), Some(checkpoint)) => file.write(|out| Ok(checkpoint.write(out)?))?,
+        (Some(_), None) => eprintln!("No new checkpoint was kept, because of what is wrong."),
+        (None, _) => {}
+    }
+    Ok(found.report)
 }
 
 async fn several_packs(args: Args, document: Option<Digest>) -> anyhow::Result<Verdict> {

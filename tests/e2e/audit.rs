@@ -89,6 +89,24 @@ fn an_outsider_needs_only_the_deployment_file_and_a_url() {
 }
 
 #[test]
+fn an_auditor_keeps_a_checkpoint() {
+    let site = Site::running();
+    let verify = ["verify", "--checkpoint", "kept"];
+    let all = json(&site.run(&[&verify[..], &["--json"]].concat()));
+    assert_eq!(all, json(&site.run(&["verify", "--json"])));
+
+    site.step(&format!("suspend {} because the river rose", *OPEN), &[], &["executive"]);
+    let (output, earlier) = (site.run(&verify), all["verified"].as_u64().unwrap());
+    assert_exit(&output, 0, &format!("1 of 1 steps proven. The checkpoint holds {earlier} more"));
+    assert_exit(&output, 0, "it was not read again");
+    let none = json(&site.run(&[&verify[..], &["--json"]].concat()));
+    assert_eq!((&none["verified"], &none["earlier"]["steps"]), (&0.into(), &(earlier + 1).into()));
+
+    site.edit("../kept", |text| text.replacen(r#""is_sound":true"#, r#""is_sound":false"#, 1));
+    assert_exit(&site.run(&verify), 2, "kept: the checkpoint is damaged");
+}
+
+#[test]
 fn one_changed_byte_in_the_store_or_the_journal_is_named() {
     let site = Site::stopped();
     let step = &steps(&site)[3]["state"];

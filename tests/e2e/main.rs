@@ -31,6 +31,7 @@ mod recovery;
 mod releases;
 mod reports;
 mod restore;
+mod retirement;
 mod runbooks;
 mod signer;
 mod site;

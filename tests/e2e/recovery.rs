@@ -2,9 +2,14 @@
 
 use std::fs;
 
-use govexe_core::Digest;
+use govexe_core::{Digest, stored::Key};
+use govexe_store::EvidenceStore;
 
-use crate::site::{OPEN, Site, assert_says, eventually, printed};
+use crate::{
+    gate::rig::assert_exit,
+    minio::wait,
+    site::{OPEN, Site, assert_says, eventually, printed},
+};
 
 #[test]
 fn a_daemon_killed_at_each_wait_carries_on() {
@@ -110,7 +115,6 @@ fn a_changed_byte_in_any_kind_of_evidence_file_is_named() {
         "govexe.manifest/2",
         "govexe.attestation/1",
         "govexe.answer/1",
-        "govexe.journal/1",
     ] {
         let holds =
             |bytes: &[u8]| bytes.len() < 100_000 && String::from_utf8_lossy(bytes).contains(mark);
@@ -127,6 +131,16 @@ fn a_changed_byte_in_any_kind_of_evidence_file_is_named() {
         assert_eq!(output.status.code(), Some(1), "{mark}: {}", printed(&output));
         assert_says(&printed(&output), &Digest::of(&original).to_string());
         fs::write(path, original).unwrap();
+    }
+    let store = EvidenceStore::folder(&site.path("store")).unwrap();
+    for folder in [Key::JOURNALS, Key::DICTIONARIES] {
+        let name = wait(store.list(folder)).unwrap()[0].to_string();
+        let (path, aside) = (site.path("store").join(&name), site.path("aside"));
+        let mut changed = fs::read(&path).unwrap();
+        changed[99] ^= 1;
+        fs::rename(&path, &aside).and_then(|()| fs::write(&path, changed)).unwrap();
+        assert_exit(&site.run(&["verify"]), 1, &name);
+        fs::rename(aside, path).unwrap();
     }
     assert!(site.run(&["verify"]).status.success());
 }

@@ -11,7 +11,7 @@ use govexe_core::{
     journal::{Entry, EventKind},
     stored::{Key, Payload, Tombstone},
 };
-use govexe_store::{Copied, EvidenceError, EvidenceStore, Settings};
+use govexe_store::{Copied, EvidenceError, EvidenceStore, Repeats, Settings};
 use tempfile::TempDir;
 
 use crate::{
@@ -67,11 +67,16 @@ async fn conforms(store: EvidenceStore) {
     let said = ["{\"año\":\n1}", "secret", "last"];
     let (entries, tombstone) = (journal(&said), Tombstone { erased_by: Digest::of(b"order") });
     let file = async |count| {
-        let payloads = said[..count].iter().map(ToString::to_string).collect();
-        store.put_payloads(&entries[..count], payloads).await.unwrap();
+        let repeats = Repeats { constants: [said[0]].into(), filed: 2 };
+        store.put_payloads(&entries[..count], &said[..count], repeats).await.unwrap();
     };
     assert_eq!(store.payloads(&entries).await.unwrap(), vec![Payload::Withheld; 3]);
-    tokio::join!(file(2), file(3));
+    file(2).await;
+    file(3).await;
+    let rest = store.read(&Key::of_payloads(&entries).unwrap()).await.unwrap().unwrap();
+    assert_says(str::from_utf8(&rest).unwrap(), r#""payloads":["last"]"#);
+    let finished = store.put_journal("a finished journal".into()).await.unwrap();
+    assert_eq!(store.get(finished).await.unwrap(), "a finished journal");
     let secret = [entries[1].payload].into();
     store.erase_payloads(&entries[0].session, &secret, tombstone).await.unwrap();
     file(3).await;

@@ -4,12 +4,13 @@ use std::{io::Write, path::PathBuf};
 
 use govexe_audit::{Audience, Finding};
 use govexe_core::{Language, ProjectId, Timestamp, text::printable};
+use govexe_home::Live;
 use govexe_report::{Portfolio, Publication, Subject};
 use serde::Serialize;
 
 use super::NewFile;
 use crate::{
-    history::{Live, Origin, project_id},
+    history::{Origin, project_id},
     output::{Format, Verdict},
 };
 
@@ -133,7 +134,8 @@ impl Output {
     ) -> anyhow::Result<Verdict> {
         let (file, store) = (NewFile::at(&self.out)?, live.evidence()?);
         let now = Timestamp(jiff::Timestamp::now());
-        let portfolio = Portfolio::verify(&live.history(project).await?, store, audience, now)?;
+        let portfolio =
+            Portfolio::stream(live.stream(project).await?, store, audience, now).await?;
         file.write(|out| render(out, &portfolio))?;
 
         let written = Written {

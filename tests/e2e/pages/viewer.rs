@@ -92,6 +92,18 @@ fn evidence_is_shown_by_role_and_each_access_is_logged() {
 }
 
 #[test]
+fn a_journal_that_the_store_alone_holds_is_shown_to_its_end() {
+    let provider = Provider::start();
+    let mut site = Site::behind(&provider);
+    site.stop();
+    site.start_retiring();
+    let mut auditor = Visitor::logged_in(&site.page("/"), "auditor");
+    let session = auditor.get(&format!("/evidence/projects/{}", *CLOSED)).link("sessions/");
+    auditor.get(&session).is(200, "The agent read");
+    auditor.get(&session.replace('?', "/entries?")).is(200, "tx_builder.submit");
+}
+
+#[test]
 fn anyone_gets_the_same_public_pack_that_the_operator_exports() {
     let site = Site::running();
     let mut visitor = Visitor::at(&site.page("/"));

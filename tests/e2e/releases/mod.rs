@@ -106,6 +106,15 @@ fn the_data_folder_of_release_1_opens_on_its_day_with_the_same_proof_and_balance
 }
 
 #[test]
+fn the_journals_of_release_1_are_retired_with_the_same_proof() {
+    let mut site = Stored::stopped(1, "office");
+    site.start_retiring();
+    assert!(site.sql("SELECT FROM sessions WHERE deliveries IS NOT NULL") > 10);
+    assert_same_proof(&site, &[], &site.answers);
+    json(&site.run(&["reconcile", "--json"]));
+}
+
+#[test]
 fn a_project_under_the_rules_of_release_1_gets_the_right_figures() {
     let site = Stored::running(1, "office");
     approve(&site, &[]);

@@ -129,7 +129,7 @@ impl<'a> Anchored<'a> {
         let finished = sealed.first().and_then(|it| match self.pinned.get(&it.session) {
             Some((pin, journal)) => run(journal, pin.journal),
             None => {
-                let file = *self.replayer.filed.get(&it.session)?;
+                let file = self.replayer.listing.get(&it.session)?.file?;
                 run(&self.source.json(file).ok()?, file)
             }
         });

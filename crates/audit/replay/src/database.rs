@@ -6,9 +6,9 @@ use std::{
 };
 
 use futures::{StreamExt, TryStreamExt, stream};
-use govexe_audit::History;
+use govexe_audit::Report;
 use govexe_core::{
-    Digest, SessionId,
+    Digest, ProjectId, SessionId,
     journal::{Entry, Journal},
 };
 use govexe_runtime::{Divergence, JournalRow};
@@ -27,10 +27,14 @@ const BATCH: usize = 64;
 const READS_AT_ONCE: usize = 4;
 
 /// What the database lists. None of it is believed unchecked.
-pub struct Listing {
-    pub sessions: Vec<SessionId>,
-    /// The hash of each finished journal's file in the evidence store.
-    pub filed: BTreeMap<SessionId, Digest>,
+pub type Listing = BTreeMap<SessionId, Listed>;
+
+pub struct Listed {
+    pub project: Option<ProjectId>,
+    /// The hash of its file in the evidence store, once it has finished.
+    pub file: Option<Digest>,
+    /// Whether that file is the only copy.
+    pub is_retired: bool,
 }
 
 /// A session's rows, or the first of them that is damaged.
@@ -45,20 +49,30 @@ pub(crate) struct Run {
 }
 
 impl Replayer<'_> {
-    /// Verifies and replays a history, and then the listed sessions, whose rows `read` gives.
-    pub async fn with_database(
-        mut self,
-        history: &History,
-        Listing { mut sessions, filed }: Listing,
-        read: impl AsyncFn(&SessionId) -> io::Result<Rows>,
-    ) -> Result<Replay, ReplayError> {
-        self.filed = filed;
-        sessions.retain(|session| self.wants(session));
-        let (mut replay, anchors, report) = self.by_line(history)?;
-        let (unknown, source) = (Anchor::default(), Source::new(self.objects, &report));
+    /// Compares some listed sessions with what is anchored, and runs those that have not been run.
+    pub(crate) async fn run_listed(
+        &self,
+        sessions: BTreeSet<&SessionId>,
+        anchors: &Anchors,
+        governance: &Report,
+        read: &impl AsyncFn(&SessionId) -> io::Result<Rows>,
+        replay: &mut Replay,
+    ) -> Result<(), ReplayError> {
+        let (unknown, source) = (Anchor::default(), Source::new(self.objects, governance));
         let anchor = |session: &SessionId| anchors.0.get(session).unwrap_or(&unknown);
+        let mut unread = Vec::new();
+        for session in sessions.into_iter().filter(|session| self.wants(session)) {
+            let (listed, Anchor { run, heads, .. }) = (&self.listing[session], anchor(session));
+            match run {
+                // It has no rows, and its file has just been run.
+                Some(run) if listed.is_retired && listed.file == Some(run.file) => {
+                    replay.unanchored.extend((!heads.contains(&run.head)).then(|| session.clone()));
+                }
+                _ => unread.push(session),
+            }
+        }
 
-        for sessions in sessions.chunks(BATCH) {
+        for sessions in unread.chunks(BATCH) {
             let reads = stream::iter(sessions).map(|session| read(session));
             let journals: Vec<_> = reads.buffered(READS_AT_ONCE).try_collect().await?;
             let run = |(session, rows): (_, Rows)| {
@@ -66,11 +80,11 @@ impl Replayer<'_> {
                 let head = last.and_then(|step| step.entry.hash().ok());
                 let steps = rows.map_err(Stop::differs);
                 let run = |steps: Vec<_>| {
-                    self.run_rows(session, &steps, anchor(session), &anchors, source)
+                    self.run_rows(session, &steps, anchor(session), anchors, source)
                 };
                 (session, head, steps.and_then(run))
             };
-            let outcomes: Vec<_> = sessions.par_iter().zip(journals).map(run).collect();
+            let outcomes: Vec<_> = sessions.par_iter().copied().zip(journals).map(run).collect();
             for (session, head, outcome) in outcomes {
                 if head.is_some_and(|head| !anchor(session).heads.contains(&head)) {
                     replay.unanchored.insert(session.clone());
@@ -81,7 +95,7 @@ impl Replayer<'_> {
                 }
             }
         }
-        Ok(replay)
+        Ok(())
     }
 
     /// The rows must be the journal that was anchored, and the one that was filed.
@@ -93,7 +107,7 @@ impl Replayer<'_> {
         anchors: &Anchors,
         source: Source,
     ) -> Result<(), Stop> {
-        let file = self.filed.get(session).copied();
+        let file = self.listing.get(session).and_then(|it| it.file);
         if file
             .zip(head_of(steps))
             .is_some_and(|(file, head)| anchor.run == Some(Run { file, head }))

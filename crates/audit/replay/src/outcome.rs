@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, fmt};
 
 use govexe_audit::{Finding, Report, Step, section};
 use govexe_core::{SessionId, TxHash};
+use govexe_ledger::provider::ProviderError;
 use govexe_runtime::RuntimeError;
 use serde::Serialize;
 
@@ -35,6 +36,8 @@ pub enum ReplayError {
     Unreadable(String),
     #[error(transparent)]
     Evidence(#[from] std::io::Error),
+    #[error(transparent)]
+    Provider(#[from] ProviderError),
 }
 
 /// Why one session or step was not reproduced.

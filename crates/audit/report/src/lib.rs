@@ -6,13 +6,16 @@ mod ledger;
 mod page;
 mod portfolio;
 mod sheets;
+mod spool;
 mod standards;
 mod tables;
+mod verification;
 
 pub use page::{Operations, page};
 pub use portfolio::Portfolio;
 pub use sheets::{BYTE_ORDER_MARK, csv, inert, xlsx};
 pub use standards::{Publication, oc4ids, ocds};
 pub use tables::Subject;
+pub use verification::Verification;
 
 govexe_core::messages!();

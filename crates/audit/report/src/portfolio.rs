@@ -1,25 +1,35 @@
-//! The verified projects, each joined to those that were handed over to it.
+//! The verified projects, each joined to those that were handed over to it. They wait in a
+//! temporary file, and one at a time is in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, ensure};
-use govexe_audit::{Audience, Objects, Report, Step, StepStatus, verify_by_line};
+use govexe_audit::{Audience, Objects, Report, Step, StepStatus, Stream, verify_by_line};
 use govexe_config::{Configuration, Mandates, shown_balances};
 use govexe_core::{
     Date, Digest, Field, Kind, ProjectId, ProjectState, Status, Text, Timestamp, TxHash,
     accounts::{AnchoredItem, Balance, History, Posted},
     evidence::Manifest,
-    record::{ByName, Facts, Justification, Light, Private},
+    record::{ByName, Facts, Justification, Light, Private, Record},
     rules::SignerSlot,
     stored::Key,
 };
+use govexe_ledger::provider::Provider;
 use jiff::tz::TimeZone;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::spool::Spool;
 
 pub struct Portfolio {
     /// The result of the verification. Its projects have been moved into `works`.
     pub report: Report,
-    pub(crate) works: Vec<Work>,
+    works: Spool,
+    /// How many steps the works have.
+    pub(crate) steps: usize,
+    /// For each work that is out of the totals, the work whose step took it out.
+    voidings: BTreeMap<ProjectId, ProjectId>,
+    /// The steps' times, where the history came from no provider.
+    times: BTreeMap<TxHash, Timestamp>,
     /// The newest configuration that any step used.
     pub configuration: Configuration,
     /// The balances that lists show, of every configuration that some step used.
@@ -42,8 +52,10 @@ pub(crate) struct Work {
     pub voided_by: Option<ProjectId>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Decision {
-    /// The step, with its evidence dropped to save memory.
+    /// The step without its evidence. A proven one keeps its record, as the reader may see it, until
+    /// that is posted.
     pub step: Step,
     pub proven: Option<Proven>,
     /// The act's own date, as corrected.
@@ -51,6 +63,7 @@ pub(crate) struct Decision {
 }
 
 /// What is kept of a proven step's evidence, besides its items.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Proven {
     configuration: Digest,
     mandates: Digest,
@@ -64,6 +77,89 @@ pub(crate) struct Proven {
     pub model_tokens: f64,
 }
 
+/// What the portfolio as a whole needs of its works, gathered as they are verified.
+struct Gathered {
+    works: Spool,
+    steps: usize,
+    voidings: BTreeMap<ProjectId, ProjectId>,
+    /// The configuration of each version of the rules that a proven step used.
+    configurations: BTreeSet<(u32, Digest)>,
+    mandates: BTreeSet<Digest>,
+}
+
+/// The steps of each work in a line of projects.
+type Line = anyhow::Result<Vec<Vec<Decision>>>;
+
+impl Gathered {
+    fn new() -> Self {
+        let (voidings, configurations, mandates) = Default::default();
+        Self { works: Spool::new(), steps: 0, voidings, configurations, mandates }
+    }
+
+    fn take(line: &mut Report, objects: &dyn Objects, audience: Audience) -> Line {
+        let ends = line.projects.iter().filter(|it| it.continued_by.is_none());
+        let decisions = |steps: Vec<&Step>| {
+            steps.into_iter().map(|step| Decision::of(step, objects, audience)).collect()
+        };
+        let works = ends.map(|it| line.steps_across_handovers(&it.id)).map(decisions).collect();
+        line.projects.clear();
+        line.withheld.clear();
+        works
+    }
+
+    fn add(&mut self, line: Line) -> anyhow::Result<()> {
+        for steps in line? {
+            let Some(id) = steps.last().map(|it| &it.step.state.id) else { continue };
+            let mut history = History::default();
+            for Decision { step, proven, .. } in &steps {
+                history.push(step.tx, step.record.as_ref());
+                self.configurations
+                    .extend(proven.iter().map(|it| (step.state.version, it.configuration)));
+                self.mandates.extend(proven.iter().map(|it| it.mandates));
+            }
+            self.voidings.extend(history.voided().iter().map(|it| (it.clone(), id.clone())));
+            self.steps += steps.len();
+            self.works.push(id.serial(), &serde_json::to_vec(&steps)?)?;
+        }
+        Ok(())
+    }
+
+    fn finish(
+        self,
+        report: Report,
+        objects: &dyn Objects,
+        audience: Audience,
+        now: Timestamp,
+    ) -> anyhow::Result<Portfolio> {
+        let Self { works, steps, voidings, configurations, mandates: used } = self;
+        let stored = (configurations.iter())
+            .map(|(_, hash)| read(objects, *hash)?.context("a configuration is missing"));
+        let mut versions: Vec<Configuration> = stored.collect::<Result<_, _>>()?;
+        let balances = shown_balances(&Vec::from_iter(&versions));
+        let configuration =
+            versions.pop().context("there is no proven step yet; see `govexe verify`")?;
+        let zone = TimeZone::get(&configuration.service.time_zone)?;
+        let mut mandates = BTreeMap::new();
+        for hash in used.into_iter().filter(|_| audience == Audience::Auditor) {
+            mandates.extend(read(objects, hash)?.map(|it| (hash, it)));
+        }
+        let times = BTreeMap::new();
+        Ok(Portfolio {
+            report,
+            works,
+            steps,
+            voidings,
+            times,
+            configuration,
+            balances,
+            mandates,
+            audience,
+            zone,
+            now,
+        })
+    }
+}
+
 impl Portfolio {
     /// Verifies the history first, so that nothing unproven goes out as fact.
     pub fn verify(
@@ -72,52 +168,47 @@ impl Portfolio {
         audience: Audience,
         now: Timestamp,
     ) -> anyhow::Result<Self> {
-        let (report, lines) = verify_by_line(history, Some(objects), |line| {
-            let ends = line.projects.iter().filter(|it| it.continued_by.is_none());
-            let steps = ends.map(|it| line.steps_across_handovers(&it.id));
-            let steps = steps.filter(|steps| !steps.is_empty());
-            let works = Vec::from_iter(steps.map(|steps| Work::of(&steps, objects, audience)));
-            line.projects.clear();
-            works
-        })?;
-        let mut works = lines.into_iter().flatten().collect::<anyhow::Result<Vec<_>>>()?;
-        works.sort_by_key(|work| work.state().id.serial());
+        let take = |line: &mut Report| Gathered::take(line, objects, audience);
+        let ((report, lines), mut gathered) =
+            (verify_by_line(history, Some(objects), take)?, Gathered::new());
+        lines.into_iter().try_for_each(|line| gathered.add(line))?;
+        gathered.finish(report, objects, audience, now)
+    }
 
-        let voidings = works.iter().flat_map(|work| {
-            work.history.voided().iter().map(|voided| (voided.clone(), work.state().id.clone()))
-        });
-        let mut voidings = BTreeMap::from_iter(voidings);
-        for work in &mut works {
-            work.voided_by = voidings.remove(&work.state().id);
-            work.posted =
-                work.voided_by.as_ref().map_or_else(|| work.history.post(), |_| Posted::default());
-        }
-
-        let used = |it: &Decision| Some((it.step.state.version, it.proven.as_ref()?.configuration));
-        let used = BTreeSet::from_iter(works.iter().flat_map(|work| &work.steps).filter_map(used));
-        let stored = used
-            .iter()
-            .map(|(_, hash)| read(objects, *hash)?.context("a configuration is missing"));
-        let mut versions: Vec<Configuration> = stored.collect::<Result<_, _>>()?;
-        let balances = shown_balances(&Vec::from_iter(&versions));
-        let configuration =
-            versions.pop().context("there is no proven step yet; see `govexe verify`")?;
-        let zone = TimeZone::get(&configuration.service.time_zone)?;
-        let proven = works.iter().flat_map(|work| &work.steps).filter_map(|it| it.proven.as_ref());
-        let mut mandates = BTreeMap::new();
-        for hash in BTreeSet::from_iter(
-            proven.map(|it| it.mandates).filter(|_| audience == Audience::Auditor),
-        ) {
-            mandates.extend(read(objects, hash)?.map(|it| (hash, it)));
-        }
-        Ok(Self { report, works, configuration, balances, mandates, audience, zone, now })
+    /// Like [`Self::verify`], for a history of any size.
+    pub async fn stream(
+        history: Stream<'_, impl Provider>,
+        objects: &dyn Objects,
+        audience: Audience,
+        now: Timestamp,
+    ) -> anyhow::Result<Self> {
+        let (take, mut gathered) =
+            (|line: &mut Report| Gathered::take(line, objects, audience), Gathered::new());
+        let then = async |_: &Report, lines: Vec<Line>| {
+            lines.into_iter().try_for_each(|line| gathered.add(line))
+        };
+        let (report, _) = history.verify(Some(objects), take, then).await?;
+        gathered.finish(report, objects, audience, now)
     }
 
     /// Gives the steps their times, where the history came from no provider.
     pub fn date_entries(&mut self, times: &BTreeMap<TxHash, Timestamp>) {
-        for Decision { step, .. } in self.works.iter_mut().flat_map(|work| &mut work.steps) {
-            step.time = times.get(&step.tx).copied();
-        }
+        self.times.clone_from(times);
+    }
+
+    /// Reads each work in turn, in the order of their serials.
+    pub(crate) fn works(&self) -> impl Iterator<Item = anyhow::Result<Work>> {
+        self.works.parts().map(|part| {
+            let mut work = Work::of(serde_json::from_slice(&part?)?);
+            for Decision { step, .. } in &mut work.steps {
+                step.time = self.times.get(&step.tx).copied().or(step.time);
+            }
+            work.voided_by = self.voidings.get(&work.state().id).cloned();
+            if work.voided_by.is_none() {
+                work.posted = work.history.post();
+            }
+            Ok(work)
+        })
     }
 
     /// The offices that signed and, for an auditor, who held each at the time.
@@ -151,11 +242,10 @@ impl Portfolio {
 }
 
 impl Work {
-    fn of(line: &[&Step], objects: &dyn Objects, audience: Audience) -> anyhow::Result<Self> {
-        let (mut steps, mut history) = (Vec::with_capacity(line.len()), History::default());
-        for step in line {
-            let proven = Proven::post(step, &mut history, objects, audience)?;
-            steps.push(Decision { step: step.without_evidence(), proven, date: None });
+    fn of(mut steps: Vec<Decision>) -> Self {
+        let mut history = History::default();
+        for Decision { step, .. } in &mut steps {
+            history.push(step.tx, step.record.take().as_ref());
         }
         let mut dates = BTreeMap::<_, Option<Date>>::new();
         for item in history.items() {
@@ -164,7 +254,7 @@ impl Work {
         }
         steps.iter_mut().for_each(|it| it.date = dates.get(&it.step.tx).copied().flatten());
         let (posted, voided_by) = Default::default();
-        Ok(Self { facts: history.facts(), steps, history, posted, voided_by })
+        Self { facts: history.facts(), steps, history, posted, voided_by }
     }
 
     /// The items that its accounts are made of.
@@ -201,36 +291,34 @@ impl Work {
     }
 }
 
-impl Proven {
-    /// Adds a step's items to a history, if it is proven.
-    fn post(
-        step: &Step,
-        history: &mut History,
-        objects: &dyn Objects,
-        audience: Audience,
-    ) -> anyhow::Result<Option<Self>> {
+impl Decision {
+    fn of(step: &Step, objects: &dyn Objects, audience: Audience) -> anyhow::Result<Self> {
+        let mut decision = Self { step: step.without_evidence(), proven: None, date: None };
         let (StepStatus::Proven, Some(record), Some(manifest), Some(attestation)) =
             (step.standing, &step.record, &step.manifest, &step.attestation)
         else {
-            history.push(step.tx, None);
-            return Ok(None);
+            return Ok(decision);
         };
         let opened =
             (audience == Audience::Auditor).then(|| private(manifest, objects)).transpose()?;
         let opened = opened.map(|private| private.open(record));
-        history.push(step.tx, Some(opened.as_ref().unwrap_or(record)));
 
         let warnings = record.checks.iter().filter(|check| check.light != Light::Green);
         let disclosed = attestation.journal.iter().filter_map(|entry| entry.disclosed.as_ref());
-        Ok(Some(Self {
+        decision.proven = Some(Proven {
             configuration: attestation.configuration,
             mandates: attestation.deployment.mandates,
             flags: record.flags.iter().map(|flag| flag.name.clone()).collect(),
             warnings: warnings.map(|check| check.name.clone()).collect(),
-            justification: opened.and_then(|record| record.justification()),
+            justification: opened.as_ref().and_then(|record| record.justification()),
             sealed: attestation.journal.last().map(|entry| entry.at),
             model_tokens: disclosed.filter_map(|it| it.get("tokens")?.as_f64()).sum(),
-        }))
+        });
+        // These are half of a record's bytes, and posting it needs none of them.
+        let (checks, accounts, flags, borne) = Default::default();
+        let record = opened.unwrap_or_else(|| record.clone());
+        decision.step.record = Some(Record { checks, accounts, flags, borne, ..record });
+        Ok(decision)
     }
 }
 

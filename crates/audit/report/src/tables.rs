@@ -62,22 +62,20 @@ impl Subject {
 }
 
 impl Portfolio {
-    /// The rows of a table, all with the same columns. They are made lazily, a project at a time.
-    pub(crate) fn rows(&self, subject: Subject) -> impl Iterator<Item = Vec<Column>> {
-        self.works.iter().flat_map(move |work| {
-            let rows = match subject {
-                Subject::Projects => self.project(work),
-                Subject::Steps => self.steps(work),
-                Subject::Contracts => self.contracts(work),
-                Subject::Items => self.items(work),
-                Subject::Ledger => self.ledger(work),
-                Subject::Payments => self.payments(work),
-            };
-            rows.into_iter().map(|mut row| {
-                row.insert(0, column("table-project-id", plain(&work.state().id)));
-                row
-            })
-        })
+    /// A work's rows in a table. Every row of a table has the same columns.
+    pub(crate) fn rows(&self, subject: Subject, work: &Work) -> Vec<Vec<Column>> {
+        let mut rows = match subject {
+            Subject::Projects => self.project(work),
+            Subject::Steps => self.steps(work),
+            Subject::Contracts => self.contracts(work),
+            Subject::Items => self.items(work),
+            Subject::Ledger => self.ledger(work),
+            Subject::Payments => self.payments(work),
+        };
+        for row in &mut rows {
+            row.insert(0, column("table-project-id", plain(&work.state().id)));
+        }
+        rows
     }
 
     fn project(&self, work: &Work) -> Vec<Vec<Column>> {

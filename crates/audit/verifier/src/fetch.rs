@@ -10,10 +10,15 @@ use govexe_ledger::{
     token,
 };
 
-use crate::{Finding, History, Scope, history::Entry};
+use crate::{CheckpointError, Finding, History, Scope, history::Entry};
 
 /// How many requests are offered to the provider at once. It applies its own, lower limit.
-const IN_FLIGHT: usize = 32;
+pub(crate) const IN_FLIGHT: usize = 32;
+
+pub(crate) const DENIED: &str = "the provider denies this token, which this transaction holds";
+
+/// The bytes of the transactions that need not be asked for.
+pub(crate) type Held = BTreeMap<TxHash, Vec<u8>>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum FetchError {
@@ -27,6 +32,8 @@ pub enum FetchError {
     UnknownProject(ProjectId),
     #[error("the provider knows no transaction {0}. A new one takes a minute or so to appear")]
     UnknownTransaction(TxHash),
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
 }
 
 impl History {
@@ -35,7 +42,16 @@ impl History {
         deployment: Deployment,
         scope: Scope,
     ) -> Result<Self, FetchError> {
-        let history = Gatherer::new(provider, &deployment).gather(scope).await?;
+        Self::fetch_besides(provider, deployment, scope, &Held::new()).await
+    }
+
+    pub(crate) async fn fetch_besides(
+        provider: &impl Provider,
+        deployment: Deployment,
+        scope: Scope,
+        held: &Held,
+    ) -> Result<Self, FetchError> {
+        let history = Gatherer::new(provider, &deployment, held).gather(scope).await?;
         let is_there =
             |id: &ProjectId| history.entries.iter().flat_map(Entry::projects).any(|it| it == *id);
         match &history.scope {
@@ -47,6 +63,19 @@ impl History {
             Scope::Project(id) if !is_there(id) => Err(FetchError::UnknownProject(id.clone())),
             _ => Ok(history),
         }
+    }
+
+    /// Some of a whole deployment's transactions.
+    pub(crate) async fn fetch_listed(
+        provider: &impl Provider,
+        deployment: &Deployment,
+        listed: impl IntoIterator<Item = Sighting>,
+        held: &Held,
+    ) -> Result<Self, ProviderError> {
+        let mut gatherer = Gatherer::new(provider, deployment, held);
+        let wanted = listed.into_iter().filter(|it| gatherer.asked.insert(it.tx_hash)).collect();
+        gatherer.read(wanted).await?;
+        Ok(gatherer.into_history(Scope::Deployment))
     }
 
     /// The history that a transaction is part of. It is a fault if it is part of none.
@@ -73,8 +102,9 @@ impl History {
     pub async fn confirm(&mut self, provider: &impl Provider) -> Result<(), ProviderError> {
         // Bytes that hash to a listed id need not be fetched again. The last are, since no later
         // transaction shows that their scripts passed.
-        let held = self.entries.iter().rev().skip(1).map(|it| (it.id(), &it.transaction)).collect();
-        let gatherer = Gatherer { held, ..Gatherer::new(provider, &self.deployment) };
+        let held = self.entries.iter().rev().skip(1);
+        let held = held.map(|it| (it.id(), it.transaction.bytes().to_vec())).collect();
+        let gatherer = Gatherer::new(provider, &self.deployment, &held);
         let chain = gatherer.gather(self.scope.clone()).await?;
         self.faults.extend(chain.faults);
         let sightings: BTreeMap<_, _> =
@@ -111,7 +141,7 @@ impl History {
 struct Gatherer<'a, P> {
     provider: &'a P,
     deployment: &'a Deployment,
-    held: BTreeMap<TxHash, &'a Transaction>,
+    held: &'a Held,
     asked: BTreeSet<TxHash>,
     entries: BTreeMap<TxHash, Entry>,
     searched: BTreeSet<TxHash>,
@@ -120,11 +150,11 @@ struct Gatherer<'a, P> {
 }
 
 /// A token's name, and the deployment that minted it.
-type Token<'a> = (String, &'a Deployment);
+pub(crate) type Token<'a> = (String, &'a Deployment);
 
 impl<'a, P: Provider> Gatherer<'a, P> {
-    fn new(provider: &'a P, deployment: &'a Deployment) -> Self {
-        let (held, asked, entries, searched, disowned, faults) = Default::default();
+    fn new(provider: &'a P, deployment: &'a Deployment, held: &'a Held) -> Self {
+        let (asked, entries, searched, disowned, faults) = Default::default();
         Self { provider, deployment, held, asked, entries, searched, disowned, faults }
     }
 
@@ -157,12 +187,15 @@ impl<'a, P: Provider> Gatherer<'a, P> {
         }
         self.follow(in_each(token::BOOK)).await?;
         self.follow(in_each(token::REGISTRY)).await?;
+        Ok(self.into_history(scope))
+    }
 
-        let Self { entries, searched, disowned, faults, .. } = self;
+    fn into_history(self, scope: Scope) -> History {
+        let Self { deployment, entries, searched, disowned, faults, .. } = self;
         let mut entries: Vec<_> = entries.into_values().collect();
         entries.sort_by_key(|entry| entry.sighting);
         let empty = History::empty(deployment.clone(), scope);
-        Ok(History { entries, is_confirmed: true, searched, disowned, faults, ..empty })
+        History { entries, is_confirmed: true, searched, disowned, faults, ..empty }
     }
 
     async fn follow(&mut self, tokens: Vec<Token<'a>>) -> Result<(), ProviderError> {
@@ -178,16 +211,18 @@ impl<'a, P: Provider> Gatherer<'a, P> {
         // A provider that denies a token could pass a project off as a blank that was never used.
         for known in self.entries.values() {
             for name in known.tokens().filter(|name| denied.remove(name)) {
-                let problem = "the provider denies this token, which this transaction holds";
-                self.faults.push(Finding::new(name, known.id(), problem));
+                self.faults.push(Finding::new(name, known.id(), DENIED));
             }
         }
+        self.read(wanted).await
+    }
 
-        let held = &self.held;
+    async fn read(&mut self, wanted: Vec<Sighting>) -> Result<(), ProviderError> {
+        let (provider, deployment, held) = (self.provider, self.deployment, self.held);
         let mut answers = stream::iter(wanted)
             .map(|sighting| async move {
                 match held.get(&sighting.tx_hash) {
-                    Some(known) => (sighting, Ok(Some(known.bytes().to_vec()))),
+                    Some(known) => (sighting, Ok(Some(known.clone()))),
                     None => (sighting, provider.transaction(sighting.tx_hash).await),
                 }
             })
@@ -251,7 +286,7 @@ impl<'a, P: Provider> Gatherer<'a, P> {
 }
 
 /// A token's moves. Its unspent output must come from one of them, or the list is cut short.
-async fn list(
+pub(crate) async fn list(
     provider: &impl Provider,
     newest: &Deployment,
     (name, deployment): &Token<'_>,
@@ -261,7 +296,7 @@ async fn list(
         // Where a replaced deployment's governance ends is in its successor's file. Since then,
         // a bug may have let its tokens go anywhere.
         token::COUNTER | token::BOOK | token::REGISTRY if deployment.seed != newest.seed => {
-            return Ok((provider.moves(&asset).await?, None));
+            return Ok((provider.moves(&asset, 0).await?, None));
         }
         token::COUNTER => &scripts.counter,
         token::BOOK => &scripts.book,
@@ -269,24 +304,25 @@ async fn list(
         _ => &scripts.project,
     };
     let holder = provider.holder(&deployment.address(guard), &asset).await?;
-    let moves = provider.moves(&asset).await?;
+    let moves = provider.moves(&asset, 0).await?;
     let fault = match holder {
-        Some(at) if moves.iter().all(|sighting| sighting.tx_hash != at.tx) => Some(Finding::new(
-            name,
-            at.tx,
-            "the provider leaves this, the latest, out of the history",
-        )),
+        Some(at) => left_out(name, at.tx, &moves),
         None if !moves.is_empty() => Some(Finding::new(
             name,
             None,
             "the provider finds no such token at its validator's address",
         )),
-        _ => None,
+        None => None,
     };
     Ok((moves, fault))
 }
 
-fn authentic(id: TxHash, bytes: Vec<u8>) -> Result<Transaction, Finding> {
+pub(crate) fn left_out(token: &str, latest: TxHash, moves: &[Sighting]) -> Option<Finding> {
+    let problem = "the provider leaves this, the latest, out of the history";
+    moves.iter().all(|it| it.tx_hash != latest).then(|| Finding::new(token, latest, problem))
+}
+
+pub(crate) fn authentic(id: TxHash, bytes: Vec<u8>) -> Result<Transaction, Finding> {
     let transaction = Transaction::from_bytes(bytes).ok().filter(|tx| tx.id() == id);
     transaction.ok_or_else(|| Finding::new("the provider", id, "it gives other bytes for this id"))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_core::{
-    Digest,
+    Digest, TxHash,
     rules::{Registry, Rulebook},
 };
 use govexe_ledger::{Book, Content, Deployment, token};
@@ -26,6 +26,9 @@ pub(crate) struct Governance<'a> {
     /// Each rulebook and the output that holds it, by version.
     rulebooks: BTreeMap<u32, (Link<'a>, &'a Rulebook)>,
 }
+
+/// Checks a token's move from one output to the next.
+type Check<'a> = fn(&Governance<'a>, Link<'a>, Link<'a>) -> Result<(), Problem>;
 
 impl<'a> Governance<'a> {
     pub fn take(deployment: &'a Deployment, lineages: &mut BTreeMap<&str, Lineage<'a>>) -> Self {
@@ -64,28 +67,42 @@ impl<'a> Governance<'a> {
         faults
     }
 
-    fn walk(
-        &self,
-        token: &str,
-        lineage: &Lineage<'a>,
-        check: fn(&Self, Link<'a>, Link<'a>) -> Result<(), Problem>,
-    ) -> Vec<Finding> {
-        let place = format!("the {token}");
-        let starts = lineage.links.chunk_by(|one, next| one.generation == next.generation);
-        let starts = Vec::from_iter(starts.map(|links| (links[0].generation, links[0].entry.id())));
+    fn walk(&self, token: &str, lineage: &Lineage<'a>, check: Check<'a>) -> Vec<Finding> {
+        match self.check_starts(token, lineage.starts()) {
+            Ok(()) => self.check_moves(token, lineage, 0, check),
+            Err(fault) => vec![fault],
+        }
+    }
+
+    /// Checks a stretch of the counter's history, from the position `from` in it.
+    pub fn check_counting(&self, stretch: &Lineage<'a>, from: usize) -> Vec<Finding> {
+        self.check_moves(token::COUNTER, stretch, from, Self::check_counter)
+    }
+
+    /// Checks that a token's history begins in each deployment where that one's file says.
+    pub fn check_starts(&self, token: &str, starts: Vec<(usize, TxHash)>) -> Result<(), Finding> {
         let due = self.generations.iter().map(|it| match &it.succession {
             Some(succession) if token != token::REGISTRY => succession.opening,
             _ => it.genesis,
         });
         let due = Vec::from_iter(due.enumerate());
-        if starts != due {
-            let missing = due.iter().find(|it| !starts.contains(it)).map(|(_, tx)| *tx);
-            return vec![Finding::new(
-                place,
-                missing,
-                "its history does not begin with this genesis",
-            )];
+        let missing = due.iter().find(|it| !starts.contains(it)).map(|(_, tx)| *tx);
+        let problem = "its history does not begin with this genesis";
+        if starts == due {
+            Ok(())
+        } else {
+            Err(Finding::new(format!("the {token}"), missing, problem))
         }
+    }
+
+    fn check_moves(
+        &self,
+        token: &str,
+        lineage: &Lineage<'a>,
+        from: usize,
+        check: Check<'a>,
+    ) -> Vec<Finding> {
+        let place = format!("the {token}");
         let fault = |(position, link): (usize, &Link<'a>)| {
             let deployment = self.generations[link.generation];
             let last = position.checked_sub(1).map(|it| lineage.links[it]);
@@ -98,7 +115,7 @@ impl<'a> Governance<'a> {
             });
             outcome.err().map(|problem| Finding::new(&place, link.entry.id(), problem))
         };
-        lineage.links.iter().enumerate().filter_map(fault).collect()
+        lineage.links.iter().enumerate().skip(from).filter_map(fault).collect()
     }
 
     /// Each move from one deployment to the next, oldest first.

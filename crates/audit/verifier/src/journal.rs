@@ -26,25 +26,32 @@ pub(crate) fn head(entries: &[Entry]) -> Result<Digest, Problem> {
 
 /// The entries that a project's earlier attestations hold, by session. A journal that is pinned
 /// later must begin with them.
-#[derive(Default)]
-pub(crate) struct Attested<'a>(BTreeMap<&'a SessionId, &'a [Entry]>);
+pub(crate) struct Attested<'a> {
+    entries: BTreeMap<&'a SessionId, &'a [Entry]>,
+    /// Those that an earlier run read, by the hash of the last.
+    heads: Option<&'a BTreeMap<SessionId, Digest>>,
+}
 
 impl<'a> Attested<'a> {
+    pub fn after(heads: Option<&'a BTreeMap<SessionId, Digest>>) -> Self {
+        Self { entries: BTreeMap::new(), heads }
+    }
+
     pub fn add(&mut self, attestation: Option<&'a Attestation>) {
         if let Some(entries @ [first, ..]) = attestation.map(|it| it.journal.as_slice()) {
-            self.0.insert(&first.session, entries);
+            self.entries.insert(&first.session, entries);
         }
     }
 
+    /// The journal's own chain of hashes must have been checked.
     pub fn check(&self, Journal { entries, .. }: &Journal) -> Result<(), Problem> {
-        if let Some((session, attested)) =
-            entries.first().and_then(|it| self.0.get_key_value(&it.session))
-        {
-            require!(
-                entries.starts_with(attested),
-                "journal {session} was rewritten after it was attested"
-            );
-        }
+        let Some(Entry { session, .. }) = entries.first() else { return Ok(()) };
+        let has = |head: &Digest| entries.iter().flat_map(Entry::hash).any(|it| it == *head);
+        let is_kept = match self.entries.get(session) {
+            Some(attested) => entries.starts_with(attested),
+            None => self.heads.and_then(|heads| heads.get(session)).is_none_or(has),
+        };
+        require!(is_kept, "journal {session} was rewritten after it was attested");
         Ok(())
     }
 }

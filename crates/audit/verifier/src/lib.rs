@@ -7,6 +7,7 @@
 //! the chain as a `Provider`, the evidence as [`Objects`], and threads as Rayon's pool.
 
 mod cache;
+mod checkpoint;
 pub mod erasure;
 mod evidence;
 mod fetch;
@@ -16,16 +17,19 @@ mod history;
 mod journal;
 mod lineage;
 mod objects;
+mod outline;
 pub mod pack;
 mod problem;
 mod project;
 mod reader;
 mod report;
+mod stream;
 mod succession;
 mod sweep;
 mod verify;
 
 pub use cache::ObjectCache;
+pub use checkpoint::{Checkpoint, CheckpointError};
 pub use erasure::Citation;
 pub use evidence::{describes, vouches_for};
 pub use fetch::FetchError;
@@ -33,6 +37,7 @@ pub use history::{History, Scope};
 pub use objects::{Audience, Hashed, Objects};
 pub use pack::{Pack, PackError};
 pub use report::{
-    Erased, Finding, Move, Project, Report, Step, StepStatus, Unproven, Withheld, section,
+    Earlier, Erased, Finding, Move, Project, Report, Step, StepStatus, Unproven, Withheld, section,
 };
+pub use stream::Stream;
 pub use verify::{verify, verify_by_line, verify_steps};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use govexe_core::KeyHash;
+use govexe_core::{KeyHash, TxHash};
 use govexe_ledger::{Content, OutRef};
 
 use crate::{
@@ -48,6 +48,12 @@ pub(crate) fn lineages(history: &History) -> BTreeMap<&str, Lineage<'_>> {
 }
 
 impl<'a> Lineage<'a> {
+    /// Each deployment that it runs through, with its first transaction there.
+    pub fn starts(&self) -> Vec<(usize, TxHash)> {
+        let stretches = self.links.chunk_by(|one, next| one.generation == next.generation);
+        stretches.map(|links| (links[0].generation, links[0].entry.id())).collect()
+    }
+
     /// The link before a position, provided that the one there spends it.
     pub fn before(&self, position: usize) -> Result<Link<'a>, Problem> {
         let link = self.links[position];

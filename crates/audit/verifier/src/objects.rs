@@ -6,7 +6,7 @@ use bytes::Bytes;
 use govexe_core::{
     Digest,
     format::{self, FormatError},
-    stored::{Key, Payload, Payloads},
+    stored::{Key, Payload},
 };
 use serde::de::DeserializeOwned;
 
@@ -69,15 +69,14 @@ impl Hashed {
     pub fn is_withheld(&self) -> bool {
         self.bytes == WITHHELD
     }
+}
 
-    /// Splits a store's file of payloads.
-    pub fn payloads_in(file: &[u8]) -> Vec<Self> {
-        let payloads = serde_json::from_slice(file).map_or(Vec::new(), |it: Payloads| it.payloads);
-        let in_place = |payload| match payload {
+impl From<Payload> for Hashed {
+    fn from(payload: Payload) -> Self {
+        match payload {
             Payload::Said(said) => Self::new(said),
             Payload::Erased(tombstone) => Self::new(tombstone.to_string()),
             Payload::Withheld => Self::new(WITHHELD),
-        };
-        payloads.into_iter().map(in_place).collect()
+        }
     }
 }

@@ -68,9 +68,9 @@ fn transaction_name(id: TxHash) -> String {
 
 fn member_name(key: &Key) -> String {
     match key {
-        Key::Object(hash) => format!("objects/{hash}"),
+        Key::Object(hash) | Key::Journal(hash) => format!("objects/{hash}"),
         Key::Payloads { session, head } => format!("{}/{session}-{head}", Key::PAYLOADS),
-        Key::Erasure(_) => key.to_string(),
+        Key::Dictionary(_) | Key::Erasure(_) => key.to_string(),
     }
 }
 

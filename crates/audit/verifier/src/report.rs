@@ -8,8 +8,8 @@ use govexe_core::{
     Digest, ProjectId, ProjectState, Stage, Timestamp, TxHash, attestation::Attestation,
     evidence::Manifest, journal::Journal, record::Record, rules::SignerSlot, stored::Key,
 };
-use govexe_ledger::Network;
-use serde::Serialize;
+use govexe_ledger::{Network, provider::Block};
+use serde::{Deserialize, Serialize};
 pub use text::section;
 
 use crate::erasure::{Citation, ValidOrder};
@@ -42,12 +42,28 @@ pub struct Report {
     /// The committee's valid orders to erase, by their hashes.
     pub orders: BTreeMap<Digest, ValidOrder>,
     pub unproven: Vec<Unproven>,
+    /// What was taken from a checkpoint, and is in no other field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Earlier>,
     /// The answer to [`Report::look_for`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<Vec<Citation>>,
+    /// Whether it was looked for among documents that are known only by a salted hash.
+    #[serde(skip)]
+    pub(crate) may_hide_file: bool,
     /// The files that were read.
     #[serde(skip)]
     pub(crate) files: BTreeSet<Key>,
+}
+
+/// The steps that an earlier run proved, and this one did not check again.
+#[derive(Debug, Clone, Serialize)]
+pub struct Earlier {
+    /// The checkpoint's block, which the provider still has. The steps are in it or before it.
+    pub block: Block,
+    pub steps: usize,
+    /// How many of their projects had some object withheld then.
+    pub with_withheld: usize,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -71,10 +87,25 @@ pub struct Project {
     /// The handover that it carries on from.
     pub continues: Option<TxHash>,
     pub continued_by: Option<ProjectId>,
+    /// How many steps come before `steps`, and were taken from a checkpoint.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub earlier: usize,
     pub steps: Vec<Step>,
+    #[serde(skip)]
+    pub(crate) omitted: Count,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Count {
+    steps: usize,
+    proven: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Step {
     /// The Create is 1.
     pub position: usize,
@@ -102,7 +133,7 @@ pub struct Step {
     pub salted: BTreeMap<Digest, Digest>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum StepStatus {
@@ -148,6 +179,8 @@ pub enum Unproven {
     Evidence,
     /// What the agent did after a project's last seal is anchored only by its next step.
     LaterStep,
+    /// The evidence of a checkpoint's steps may have been altered or lost since.
+    Rereading,
     /// A successor whose first rules the former committee has not signed.
     Decree {
         deployment: Digest,
@@ -166,6 +199,24 @@ impl Finding {
         problem: impl ToString,
     ) -> Self {
         Self { place: place.to_string(), tx: tx.into(), problem: problem.to_string() }
+    }
+}
+
+impl Project {
+    /// With more projects than this, the text of a report gives each a line and not a table.
+    pub const MOST_IN_DETAIL: usize = 3;
+
+    /// Keeps only what its one line of text needs.
+    pub fn condense(&mut self) {
+        let omitted = self.steps.len().saturating_sub(1);
+        self.omitted = self.count(omitted);
+        self.steps = self.steps.split_off(omitted);
+    }
+
+    /// Counts what is omitted, and the first so many of the steps.
+    fn count(&self, steps: usize) -> Count {
+        let proven = self.steps[..steps].iter().filter(|it| it.standing == StepStatus::Proven);
+        Count { steps: self.omitted.steps + steps, proven: self.omitted.proven + proven.count() }
     }
 }
 
@@ -215,7 +266,7 @@ impl Report {
 
     /// Adds which steps had a file as evidence.
     pub fn look_for(&mut self, file: Digest) {
-        self.file = Some(self.citations(file));
+        (self.file, self.may_hide_file) = (Some(self.citations(file)), self.hides_documents());
     }
 
     pub fn citations(&self, file: Digest) -> Vec<Citation> {
@@ -248,5 +299,9 @@ impl Report {
         self.erased.extend(part.erased);
         self.unproven.extend(part.unproven);
         self.files.extend(part.files);
+        if let Some(citations) = part.file {
+            self.file.get_or_insert_default().extend(citations);
+        }
+        self.may_hide_file |= part.may_hide_file;
     }
 }

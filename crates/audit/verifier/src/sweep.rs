@@ -1,35 +1,56 @@
 //! The files of a store that no step names yet, such as each project's last journal.
 
-use std::io;
+use std::{
+    collections::BTreeSet,
+    hash::{BuildHasher, RandomState},
+    io,
+};
 
 use govexe_core::{Digest, journal::Entry, stored::Key};
 use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::{
-    Finding, journal,
+    journal,
     problem::Problem,
     reader::{ObjectReader, Presence, Repository},
 };
 
-/// Checks every file in the store but those in `named`, which have been checked already.
-pub(crate) fn sweep(repository: &Repository, mut named: Vec<Digest>) -> io::Result<Vec<Finding>> {
-    named.par_sort_unstable();
+/// The objects that have been checked already, in eight bytes each. The fingerprints have a random
+/// key, so nobody can name a file so that it passes for one of them.
+#[derive(Default)]
+pub(crate) struct Checked {
+    key: RandomState,
+    fingerprints: Vec<u64>,
+}
+
+impl Checked {
+    pub fn add(&mut self, files: &BTreeSet<Key>) {
+        self.fingerprints
+            .extend(files.iter().filter_map(object).map(|it| self.key.hash_one(it.as_bytes())));
+    }
+}
+
+/// Checks every other file in the store.
+pub(crate) fn sweep(repository: &Repository, checked: Checked) -> io::Result<Vec<Problem>> {
+    let Checked { key, mut fingerprints } = checked;
+    fingerprints.par_sort_unstable();
+    let is_stray = |it: &Digest| fingerprints.binary_search(&key.hash_one(it.as_bytes())).is_err();
     // A folder at a time, so that the names of a whole store are never in memory.
     let in_folder = |first_byte: u8| {
-        let (keys, reader) =
-            (repository.objects.list(&format!("{first_byte:02x}"))?, repository.reader());
-        let strays = keys.iter().filter_map(object).filter(|it| named.binary_search(it).is_err());
+        let mut keys = repository.objects.list(&format!("{first_byte:02x}"))?;
+        keys.extend(repository.objects.list(&format!("{}/{first_byte:02x}", Key::JOURNALS))?);
+        let (strays, reader) =
+            (keys.iter().filter_map(object).filter(is_stray), repository.reader());
         Ok(Vec::from_iter(strays.filter_map(|hash| check_stray(&reader, hash).err())))
     };
     let problems: Vec<_> =
         (0..=u8::MAX).into_par_iter().map(in_folder).collect::<io::Result<_>>()?;
-    let problems = problems.into_iter().flatten().chain(repository.void_orders());
-    Ok(problems.map(|it| Finding::new("the evidence store", None, it)).collect())
+    Ok(problems.concat())
 }
 
-pub(crate) fn object(key: &Key) -> Option<Digest> {
-    if let Key::Object(hash) = key { Some(*hash) } else { None }
+fn object(key: &Key) -> Option<Digest> {
+    if let Key::Object(hash) | Key::Journal(hash) = key { Some(*hash) } else { None }
 }
 
 fn check_stray(reader: &ObjectReader, hash: Digest) -> Result<(), Problem> {

@@ -27,6 +27,7 @@ pub(crate) struct Chain {
     by_hash: BTreeMap<[u8; 32], Arc<Block>>,
     locations: BTreeMap<TxId, Location>,
     by_asset: BTreeMap<Vec<u8>, Vec<Location>>,
+    by_address: BTreeMap<Vec<u8>, Vec<Location>>,
     clock_lead: u64,
     /// The highest slot ever used. A fork starts after it, so its blocks are new ones.
     last_slot: u64,
@@ -192,6 +193,9 @@ impl Chain {
             for asset in assets_moved_by(tx) {
                 self.by_asset.entry(asset).or_default().push(location.clone());
             }
+            for address in addresses_used_by(tx) {
+                self.by_address.entry(address.clone()).or_default().push(location.clone());
+            }
             self.locations.insert(tx.id, location);
         }
         (self.last_slot, self.ledger.slot) = (slot, slot);
@@ -206,6 +210,9 @@ impl Chain {
             self.locations.remove(&tx.id);
             for asset in assets_moved_by(tx) {
                 self.by_asset.entry(asset).or_default().pop();
+            }
+            for address in addresses_used_by(tx) {
+                self.by_address.get_mut(address).and_then(Vec::pop);
             }
         }
     }
@@ -249,6 +256,14 @@ impl Chain {
     pub fn moves_of(&self, asset: &[u8]) -> &[Location] {
         self.by_asset.get(asset).map_or(&[], Vec::as_slice)
     }
+
+    pub fn uses_of(&self, address: &[u8]) -> &[Location] {
+        self.by_address.get(address).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn addresses_used_by(tx: &Applied) -> BTreeSet<&Vec<u8>> {
+    tx.consumed.iter().chain(&tx.produced).map(|utxo| &utxo.address).collect()
 }
 
 fn assets_moved_by(tx: &Applied) -> BTreeSet<Vec<u8>> {

@@ -2,8 +2,8 @@
 
 mod blockfrost;
 
-use govexe_core::TxHash;
-use serde::Deserialize;
+use govexe_core::{Digest, TxHash};
+use serde::{Deserialize, Serialize};
 
 pub use self::blockfrost::{Routes, unexpected};
 use crate::{Address, OutRef};
@@ -14,8 +14,14 @@ pub trait Provider {
     /// The bytes of the transaction with this id.
     fn transaction(&self, tx: TxHash) -> impl Future<Output = Answer<Option<Vec<u8>>>>;
 
-    /// The transactions that moved an asset, oldest first.
-    fn moves(&self, asset: &str) -> impl Future<Output = Answer<Vec<Sighting>>>;
+    /// The transactions that moved an asset in the blocks from a height on, oldest first.
+    fn moves(&self, asset: &str, from: u64) -> impl Future<Output = Answer<Vec<Sighting>>>;
+
+    /// The transactions that spent from an address or paid to it, from a height on, oldest first.
+    fn uses(&self, address: &Address, from: u64) -> impl Future<Output = Answer<Vec<Sighting>>>;
+
+    /// The block at a height, or else the latest.
+    fn block(&self, height: Option<u64>) -> impl Future<Output = Answer<Option<Block>>>;
 
     /// The unspent output at an address that holds a token of which there is only one.
     fn holder(
@@ -48,8 +54,14 @@ pub enum ProviderError {
     Unexpected { path: String, detail: String },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Block {
+    pub height: u64,
+    pub hash: Digest,
+}
+
 /// A transaction, and where the provider says that it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Sighting {
     pub block_height: u64,
     pub tx_index: u32,

@@ -11,6 +11,10 @@ use crate::{Digest, ParseError, SessionId, journal::Entry};
 pub enum Key {
     /// Named by the hash of its bytes.
     Object(Digest),
+    /// Where a store keeps an object that is a finished journal, compressed.
+    Journal(Digest),
+    /// What many files of payloads have in common, named by the hash of its bytes.
+    Dictionary(Digest),
     /// The [`Payloads`] of a journal, up to the entry whose hash is `head`.
     Payloads { session: SessionId, head: Digest },
     /// A signed order to erase, by the hash of the order.
@@ -18,6 +22,8 @@ pub enum Key {
 }
 
 impl Key {
+    pub const JOURNALS: &str = "journals";
+    pub const DICTIONARIES: &str = "dictionaries";
     pub const PAYLOADS: &str = "payloads";
     pub const ERASURES: &str = "erasures";
 
@@ -37,6 +43,8 @@ impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Object(hash) => write!(f, "{:02x}/{hash}", hash.as_bytes()[0]),
+            Self::Journal(hash) => write!(f, "{}/{}", Self::JOURNALS, Self::Object(*hash)),
+            Self::Dictionary(hash) => write!(f, "{}/{hash}", Self::DICTIONARIES),
             Self::Payloads { session, head } => {
                 write!(f, "{}/{session}-{head}", Self::prefix_of(session))
             }
@@ -55,6 +63,8 @@ impl FromStr for Key {
                 Self::Payloads { session: session.parse()?, head: head.parse()? }
             }
             None if folder == Self::ERASURES => Self::Erasure(name.parse()?),
+            None if folder == Self::DICTIONARIES => Self::Dictionary(name.parse()?),
+            None if folder.starts_with(Self::JOURNALS) => Self::Journal(name.parse()?),
             None => Self::Object(name.parse()?),
         };
         let misplaced = || ParseError::new(path, "a path in an evidence store");

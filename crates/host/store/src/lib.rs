@@ -8,8 +8,8 @@ mod replica;
 
 pub use database::{Database, DatabaseError, Dump, DumpError, scratch_database};
 pub use evidence::{
-    Copied, Credentials, EvidenceError, EvidenceStore, Mirror, Settings, SettingsError,
-    erased_notice,
+    BlockingStore, Copied, Credentials, EvidenceError, EvidenceStore, Mirror, Repeats, Settings,
+    SettingsError, erased_notice,
 };
 pub use replica::{Listener, Notifier, Replica, Tenure};
 

@@ -199,6 +199,10 @@ impl Daemon {
         tasks.on_the_leader(outbox, Outbox::send);
         tasks.on_the_leader(outbox, |it| async move { it.run_upkeep().await });
         tasks.on_the_leader(&self.health, |it| async move { it.keep_watch().await });
+        let recent = self.settings.recent_journals;
+        tasks.on_the_leader(recovery, move |it| async move {
+            govexe_operations::retirement::run(&it.pool, &it.store, recent).await;
+        });
         let parts = (reconciler.clone(), drafts.clone(), self.rules.clone());
         tasks.on_the_leader(&parts, |it| async move { it.0.watch_the_chain(&it.1, &it.2).await });
         let (parts, when) = ((reconciler.clone(), eraser.clone()), self.settings.audit);

@@ -2,43 +2,43 @@
 
 use std::io;
 
-use bytes::Bytes;
 use govexe_audit::{Hashed, Objects};
 use govexe_core::stored::Key;
-use govexe_store::EvidenceStore;
-use tokio::{runtime::Handle, task::block_in_place};
+use govexe_store::{BlockingStore, EvidenceError, EvidenceStore};
+use tokio::task::block_in_place;
 
 /// Lets the verifier read the evidence store. Each read blocks the calling thread.
 #[derive(Clone)]
-pub struct Evidence {
-    store: EvidenceStore,
-    runtime: Handle,
-}
+pub struct Evidence(BlockingStore);
 
 impl Evidence {
     pub fn new(store: EvidenceStore) -> Self {
-        Self { store, runtime: Handle::current() }
+        Self(BlockingStore::new(store))
     }
 
-    fn file(&self, key: &Key) -> io::Result<Option<Bytes>> {
-        block_in_place(|| self.store.read_blocking(key, &self.runtime)).map_err(io::Error::other)
+    pub fn store(&self) -> &EvidenceStore {
+        self.0.store()
     }
 }
 
 impl Objects for Evidence {
     fn read(&self, key: &Key) -> io::Result<Option<Hashed>> {
-        Ok(self.file(key)?.map(Hashed::new))
+        Ok(block_in_place(|| self.0.read(key)).map_err(io::Error::other)?.map(Hashed::new))
     }
 
     fn payloads(&self, key: &Key, _: usize) -> io::Result<Option<Vec<Hashed>>> {
-        Ok(self.file(key)?.map(|file| Hashed::payloads_in(&file)))
+        match block_in_place(|| self.0.payloads(key)) {
+            Ok(payloads) => Ok(payloads.map(|all| all.into_iter().map(Hashed::from).collect())),
+            Err(EvidenceError::Altered { .. }) => Ok(Some(Vec::new())),
+            Err(error) => Err(io::Error::other(error)),
+        }
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
-        block_in_place(|| self.runtime.block_on(self.store.list(folder))).map_err(io::Error::other)
+        block_in_place(|| self.0.list(folder)).map_err(io::Error::other)
     }
 
     fn path(&self, key: &Key) -> String {
-        self.store.place(key)
+        block_in_place(|| self.0.place(key))
     }
 }

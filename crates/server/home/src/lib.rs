@@ -4,6 +4,7 @@ mod access;
 pub mod adapters;
 mod chain;
 mod evidence;
+mod live;
 mod settings;
 mod settings_file;
 
@@ -29,6 +30,7 @@ pub use self::{
     access::Access,
     chain::Chain,
     evidence::Evidence,
+    live::{Live, Outside},
     settings::{AuditSettings, GateSettings, Settings},
     settings_file::SettingsFile,
 };

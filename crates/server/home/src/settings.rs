@@ -39,6 +39,8 @@ pub struct Settings {
     pub database_url_file: Option<SecretFile>,
     /// How long a replica may be silent before the others take its work.
     pub takeover_seconds: NonZeroU16,
+    /// How many of the projects' finished journals the database keeps, besides the store.
+    pub recent_journals: u32,
     pub store: govexe_store::Settings,
     pub chain: govexe_drafts::Settings,
     pub adapters: BTreeMap<String, AdapterSettings>,
@@ -60,6 +62,7 @@ impl Default for Settings {
             terminal_chat: None,
             database_url_file: None,
             takeover_seconds: NonZeroU16::MIN.saturating_add(9),
+            recent_journals: 40,
             store: Default::default(),
             chain: Default::default(),
             adapters: Default::default(),

@@ -44,7 +44,9 @@ pub async fn offered_file(
     official: &str,
     hash: Digest,
 ) -> anyhow::Result<Option<String>> {
-    let query = sqlx::query_scalar("SELECT card FROM posts WHERE session = $1 AND recipient = $2");
+    let query = sqlx::query_scalar(
+        "SELECT card FROM posts WHERE session = $1 AND recipient = $2 AND card <> ''",
+    );
     let cards: Vec<String> = query.bind(session.as_str()).bind(official).fetch_all(pool).await?;
     for card in cards {
         let card: Card = serde_json::from_str(&card)?;

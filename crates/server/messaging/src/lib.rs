@@ -35,7 +35,7 @@ pub use self::{
     platforms::Settings,
     terminal::Filter,
     thread::Thread,
-    upkeep::longest_waits,
+    upkeep::{longest_waits, trim_posts},
     waits::Wait,
 };
 

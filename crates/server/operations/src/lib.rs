@@ -10,6 +10,8 @@ pub mod monitor;
 pub mod reconcile;
 pub mod recovery;
 pub mod redeploy;
+pub mod replay;
+pub mod retirement;
 pub mod tickets;
 pub mod trials;
 

@@ -133,6 +133,11 @@ impl Harness {
         Session::supersede(&self.0, recorded).await
     }
 
+    /// A session with its whole journal, wherever that is kept.
+    pub async fn journal(&self, id: &SessionId) -> Result<Option<journal::Recorded>, HarnessError> {
+        journal::read_anywhere(&self.0.pool, &self.0.store, id).await
+    }
+
     /// Stops every session where it is, as a crash would. The journal has all that is needed.
     pub async fn stop(&self) {
         self.0.stop.cancel();

@@ -37,6 +37,12 @@ pub trait Host: Send + Sync + 'static {
 
     fn tool(&self, name: &str) -> Option<ToolSpec>;
 
+    /// The members of a tool's reply that come from the configuration alone. The store keeps them
+    /// once for all sessions, where no erasure reaches.
+    fn constants(&self, _tool: &str) -> &'static [&'static str] {
+        &[]
+    }
+
     fn circumstances(&self, session: &SessionInfo, tool: &str) -> Circumstances;
 
     /// Asked before a waiting session is loaded. An error leaves the session as it is, and its

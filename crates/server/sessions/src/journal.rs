@@ -1,9 +1,13 @@
-//! Reading journals from Postgres, and filing the finished ones in the evidence store.
+//! Reading journals: from Postgres, or from the evidence store once they are retired.
 
 use std::collections::BTreeSet;
 
-use govexe_core::{Digest, ProjectId, SessionId, journal::Journal, stored::Tombstone};
-use govexe_store::EvidenceStore;
+use govexe_core::{
+    Digest, ProjectId, SessionId, format,
+    journal::{Entry, Journal},
+    stored::{Payload, Tombstone},
+};
+use govexe_store::{EvidenceError, EvidenceStore};
 use sqlx::{PgConnection, PgPool, types::Text};
 
 use crate::HarnessError;
@@ -41,6 +45,8 @@ pub struct Recorded {
     pub closed: bool,
     /// The hash of its file in the evidence store, once a session of a project is closed.
     pub filed: Option<Digest>,
+    /// Whether that file is the only copy, so that [`read`] finds no steps.
+    pub is_retired: bool,
 }
 
 impl Recorded {
@@ -50,32 +56,19 @@ impl Recorded {
     }
 }
 
-/// Reads a session, and checks each row against the hash stored beside it.
+/// Reads a session with the rows that Postgres has, and checks each against the hash beside it.
 pub async fn read(pool: &PgPool, session: &SessionId) -> Result<Option<Recorded>, HarnessError> {
-    type Head = (String, Option<Text<ProjectId>>, Option<Text<Digest>>, bool);
-    let head: Option<Head> = sqlx::query_as(
-        "SELECT principal, project, archive, state = 'archived' FROM sessions WHERE id = $1",
-    )
-    .bind(session.as_str())
-    .fetch_optional(pool)
-    .await?;
-    let Some((principal, project, filed, closed)) = head else { return Ok(None) };
+    let Some(mut recorded) = without_steps(pool, session).await? else { return Ok(None) };
     let rows: Vec<(Option<String>, String, String, String)> = sqlx::query_as(
         "SELECT delivery, entry, hash, payload FROM journal WHERE session = $1 ORDER BY position",
     )
     .bind(session.as_str())
     .fetch_all(pool)
     .await?;
-
-    let (project, filed) = (project.map(|it| it.0), filed.map(|it| it.0));
-    let mut recorded = Recorded {
-        principal,
-        project,
-        steps: Vec::new(),
-        deliveries: BTreeSet::new(),
-        closed,
-        filed,
-    };
+    if rows.is_empty() && !recorded.is_retired {
+        // It may have been retired between the two statements.
+        return Ok(without_steps(pool, session).await?);
+    }
     for (position, (delivery, entry, hash, payload)) in (0..).zip(rows) {
         let altered = |cause: String| Divergence { session: session.clone(), position, cause };
         if Digest::of(entry.as_bytes()).to_string() != hash {
@@ -89,19 +82,73 @@ pub async fn read(pool: &PgPool, session: &SessionId) -> Result<Option<Recorded>
     Ok(Some(recorded))
 }
 
-/// The sessions of one project or of all, oldest first, but for those that were [`cut_short`].
-pub async fn sessions(pool: &PgPool, project: Option<&ProjectId>) -> sqlx::Result<Vec<SessionId>> {
-    let query = match project {
-        Some(project) => sqlx::query_scalar(
-            "SELECT id FROM sessions
-             WHERE project = $1 AND (state <> 'archived' OR head IS NOT NULL) ORDER BY started",
-        )
-        .bind(project.as_str()),
-        None => sqlx::query_scalar(
-            "SELECT id FROM sessions WHERE state <> 'archived' OR head IS NOT NULL ORDER BY started",
-        ),
+async fn without_steps(pool: &PgPool, session: &SessionId) -> sqlx::Result<Option<Recorded>> {
+    type Head = (String, Option<Text<ProjectId>>, Option<Text<Digest>>, bool, Option<Vec<String>>);
+    let head: Option<Head> = sqlx::query_as(
+        "SELECT principal, project, archive, state = 'archived', deliveries FROM sessions WHERE id = $1",
+    )
+    .bind(session.as_str())
+    .fetch_optional(pool)
+    .await?;
+    Ok(head.map(|(principal, project, filed, closed, deliveries)| Recorded {
+        principal,
+        project: project.map(|it| it.0),
+        steps: Vec::new(),
+        closed,
+        filed: filed.map(|it| it.0),
+        is_retired: deliveries.is_some(),
+        deliveries: deliveries.into_iter().flatten().collect(),
+    }))
+}
+
+/// Like [`read`], with the steps of a retired journal too.
+pub async fn read_anywhere(
+    pool: &PgPool,
+    store: &EvidenceStore,
+    session: &SessionId,
+) -> Result<Option<Recorded>, HarnessError> {
+    let mut recorded = read(pool, session).await?;
+    if let Some(Recorded { steps, filed: Some(file), is_retired: true, .. }) = &mut recorded {
+        *steps = in_store(store, session, *file).await?;
+    }
+    Ok(recorded)
+}
+
+/// Reads a finished journal from the store. One that is damaged or incomplete counts as diverged.
+pub(crate) async fn in_store(
+    store: &EvidenceStore,
+    session: &SessionId,
+    file: Digest,
+) -> Result<Vec<JournalRow>, HarnessError> {
+    let diverged = |position, cause| {
+        HarnessError::from(Divergence { session: session.clone(), position, cause })
     };
-    let ids: Vec<Text<SessionId>> = query.fetch_all(pool).await?;
+    let damaged = |error: EvidenceError| match error.is_outage() {
+        true => error.into(),
+        false => diverged(0, error.to_string()),
+    };
+    let journal = format::read(&store.get(file).await.map_err(damaged)?).ok();
+    let is_its_own = |it: &Journal| it.entries.first().is_some_and(|it| it.session == *session);
+    let other = || diverged(0, format!("{file} is not its journal"));
+    let entries = journal.filter(is_its_own).ok_or_else(other)?.entries;
+    let payloads = store.payloads(&entries).await.map_err(damaged)?;
+    let step = |(entry, payload): (Entry, _)| match payload {
+        Payload::Said(payload) => Ok(JournalRow { entry, payload }),
+        Payload::Erased(tombstone) => Ok(JournalRow { entry, payload: tombstone.to_string() }),
+        Payload::Withheld => {
+            Err(diverged(entry.position, "its payload is missing from the evidence store".into()))
+        }
+    };
+    entries.into_iter().zip(payloads).map(step).collect()
+}
+
+/// A project's sessions, oldest first, but for those that were [`cut_short`].
+pub async fn sessions(pool: &PgPool, project: &ProjectId) -> sqlx::Result<Vec<SessionId>> {
+    let query = sqlx::query_scalar(
+        "SELECT id FROM sessions
+         WHERE project = $1 AND (state <> 'archived' OR head IS NOT NULL) ORDER BY started",
+    );
+    let ids: Vec<Text<SessionId>> = query.bind(project.as_str()).fetch_all(pool).await?;
     Ok(ids.into_iter().map(|id| id.0).collect())
 }
 
@@ -114,17 +161,6 @@ pub async fn left_by_others(pool: &PgPool, component: Digest) -> sqlx::Result<Ve
     );
     let ids: Vec<Text<SessionId>> = query.bind(Text(component)).fetch_all(pool).await?;
     Ok(ids.into_iter().map(|id| id.0).collect())
-}
-
-/// Files a finished journal with its payloads, and gives its hash.
-pub(crate) async fn file(
-    store: &EvidenceStore,
-    steps: Vec<JournalRow>,
-) -> Result<Digest, HarnessError> {
-    let (entries, payloads) = steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
-    let journal = Journal::new(entries);
-    let file = store.put(journal.canonical()?);
-    Ok(tokio::try_join!(file, store.put_payloads(&journal.entries, payloads))?.0)
 }
 
 /// Closes every open session of a restored database as it stands. Each may have gone further than

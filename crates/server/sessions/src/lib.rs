@@ -7,6 +7,7 @@ mod attendant;
 mod claims;
 mod dispatcher;
 mod error;
+pub mod filing;
 mod host;
 pub mod journal;
 pub mod lookup;

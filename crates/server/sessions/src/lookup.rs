@@ -55,16 +55,24 @@ pub async fn complete(pool: &PgPool, sessions: &[&str]) -> sqlx::Result<Vec<Sess
     query.bind(sessions).fetch(pool).map_ok(|Text(id)| id).try_collect().await
 }
 
-/// The hash of each finished journal's file in the evidence store, for one project or for all.
-pub async fn filed(
+/// A session's project, the hash of its file in the store, and whether its journal is retired.
+pub type Whereabouts = (Option<ProjectId>, Option<Digest>, bool);
+
+/// The sessions of one project or of all, but for those that a restore cut short.
+pub async fn whereabouts<T>(
     pool: &PgPool,
     project: Option<&ProjectId>,
-) -> sqlx::Result<BTreeMap<SessionId, Digest>> {
+    describe: impl Fn(Whereabouts) -> T,
+) -> sqlx::Result<BTreeMap<SessionId, T>> {
+    type Row = (Text<SessionId>, Option<Text<ProjectId>>, Option<Text<Digest>>, bool);
     let query = sqlx::query_as(
-        "SELECT id, archive FROM sessions WHERE archive IS NOT NULL AND ($1::text IS NULL OR project = $1)",
+        "SELECT id, project, archive, deliveries IS NOT NULL FROM sessions
+         WHERE ($1::text IS NULL OR project = $1) AND (state <> 'archived' OR head IS NOT NULL)",
     );
-    let rows = query.bind(project.map(ProjectId::as_str)).fetch(pool);
-    rows.map_ok(|(Text(session), Text(file))| (session, file)).try_collect().await
+    let entry = |(Text(id), project, file, is_retired): Row| {
+        (id, describe((project.map(|it| it.0), file.map(|it| it.0), is_retired)))
+    };
+    query.bind(project.map(ProjectId::as_str)).fetch(pool).map_ok(entry).try_collect().await
 }
 
 /// How many sessions have a call open.

@@ -18,7 +18,8 @@ use tracing::Instrument;
 use crate::{
     HarnessError, Input, Invocation, Reply,
     dispatcher::Shared,
-    journal::{self, Recorded, State},
+    filing,
+    journal::{Recorded, State},
     writer::{Change, Row, Write},
 };
 use govexe_runtime::{
@@ -158,7 +159,8 @@ impl<'a> Session<'a> {
         drop(instance);
         change.head = Some(head.to_string());
         if info.project.is_some() {
-            change.archive = Some(journal::file(&shared.store, steps).await?.to_string());
+            change.archive =
+                Some(filing::finish(&shared.store, &*shared.host, &steps).await?.to_string());
         }
         let write = Write { session: info.id.to_string(), step: None, change: Some(change) };
         Ok(shared.writer.write(write).await?)
@@ -194,7 +196,9 @@ impl<'a> Session<'a> {
         self.head = hash;
         self.remember(step)?;
 
-        let changed = position == 0 || before != (self.state(), self.info.project.clone());
+        // An input always writes the session's own row, which refuses it if the journal is retired.
+        let changed =
+            incoming.delivery.is_some() || before != (self.state(), self.info.project.clone());
         let (delivery, hash) = (incoming.delivery, hash.to_string());
         let write = Write {
             session: self.info.id.to_string(),

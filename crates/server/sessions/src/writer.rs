@@ -148,7 +148,9 @@ async fn write(
 impl From<sqlx::Error> for WriteError {
     fn from(error: sqlx::Error) -> Self {
         match error.as_database_error() {
-            Some(cause) if cause.is_unique_violation() => Self::Overtaken,
+            Some(cause) if cause.is_unique_violation() || cause.is_check_violation() => {
+                Self::Overtaken
+            }
             _ => Self::Database(Arc::new(error)),
         }
     }
@@ -185,5 +187,11 @@ mod tests {
         let rows: Vec<_> =
             rows.iter().map(|(id, state, entry)| format!("{id} {state} {entry}")).collect();
         assert_eq!(rows, ["a waiting waiting", "b working working"]);
+
+        let retire = "WITH gone AS (DELETE FROM journal)
+                      UPDATE sessions SET (state, deliveries) = ('archived', '{}')";
+        sqlx::query(retire).execute(&pool).await.unwrap();
+        let again = stale.write(row("a", 0, State::Working)).await;
+        assert!(matches!(again, Err(WriteError::Overtaken)));
     }
 }

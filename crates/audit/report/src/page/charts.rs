@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use govexe_core::{
-    Kind, Money, Stage, Text,
+    Currency, Field, Kind, Money, Stage, Status, Text,
     accounts::{self, Totals},
     say,
 };
 use govexe_work::{Contract, Sum};
 
-use super::{Bar, Chart, Operations, deadlines};
+use super::{
+    Bar, Chart, Operations,
+    deadlines::{self, Lapse},
+};
 use crate::{
     portfolio::{Decision, Portfolio, Work},
     tables,
@@ -17,12 +20,139 @@ use crate::{
 
 const LONGEST_LIST: usize = 10;
 
-pub(super) fn all(portfolio: &Portfolio, operations: Option<&Operations>) -> Vec<Chart> {
-    let mut charts = vec![stages(portfolio), time_in_stage(portfolio)];
-    charts.extend([idle(portfolio), signing(portfolio), deadlines::missed(portfolio)]);
-    charts.extend([overrides(portfolio), refusals(portfolio, operations), handoffs(operations)]);
-    charts.extend([fees(portfolio), tokens(portfolio)]);
-    charts
+/// What the charts need of the works that have been read so far.
+#[derive(Default)]
+pub(super) struct Figures {
+    places: BTreeMap<(Stage, Status), u32>,
+    /// The days of each stay in a stage.
+    stays: Groups<Stage>,
+    /// The live works that have gone longest without an act.
+    idle: Vec<Bar>,
+    /// From each proven step's seal to its block.
+    hours: Groups<Kind>,
+    fees: Groups<Kind>,
+    tokens: Groups<Kind>,
+    missed: BTreeMap<deadlines::Kind, u32>,
+    /// How many steps went ahead against each check.
+    overrides: BTreeMap<Text, u32>,
+    /// The totals, and the balances that some work does not know.
+    sums: BTreeMap<Currency, (Totals, BTreeSet<Field>)>,
+    left_out: Vec<String>,
+    contracts: Vec<(Status, Contract)>,
+}
+
+/// No group is empty.
+type Groups<K> = BTreeMap<K, Vec<f64>>;
+
+impl Figures {
+    pub fn add(&mut self, portfolio: &Portfolio, work: &Work, lapses: &[Lapse]) {
+        let state = work.state();
+        *self.places.entry((state.stage, state.status)).or_default() += 1;
+        stays(work)
+            .into_iter()
+            .for_each(|(stage, days)| self.stays.entry(stage).or_default().push(days));
+        lapses.iter().for_each(|it| *self.missed.entry(it.kind).or_default() += 1);
+        if let Some(since) =
+            work.steps.iter().filter_map(|it| it.date).max().filter(|_| work.is_live())
+        {
+            let days = portfolio.day(portfolio.now).day_number() - since.day_number();
+            self.idle.push(Bar::measure(work.name(), days as f64, 0));
+            self.idle.sort_by(|a, b| b.size.total_cmp(&a.size));
+            self.idle.truncate(LONGEST_LIST);
+        }
+        work.steps.iter().for_each(|decision| self.add_step(portfolio, decision));
+
+        for (currency, totals) in work.posted.accounts.totals() {
+            let (sum, unknown) = self.sums.entry(currency).or_default();
+            *sum += &totals;
+            unknown.extend(work.posted.accounts.unknown(currency));
+        }
+        self.left_out.extend(work.left_out().map(|steps| format!("{} ({steps})", state.id)));
+        let contracts = Contract::each(&work.history, &work.posted);
+        self.contracts.extend(contracts.into_iter().map(|it| (state.status, it)));
+    }
+
+    fn add_step(&mut self, portfolio: &Portfolio, decision: &Decision) {
+        let Decision { step, proven: Some(proven), .. } = decision else { return };
+        let waited = step
+            .time
+            .zip(proven.sealed)
+            .map(|(entered, sealed)| entered.0.duration_since(sealed.0));
+        for (groups, size) in [
+            (&mut self.hours, waited.map(|it| it.as_secs_f64().max(0.0) / 3_600.0)),
+            (&mut self.fees, Some(step.fee as f64 / 1e6)),
+            (&mut self.tokens, Some(proven.model_tokens)),
+        ] {
+            if let Some(size) = size {
+                groups.entry(step.state.kind.clone()).or_default().push(size);
+            }
+        }
+        for check in portfolio.warnings(decision) {
+            *self.overrides.entry(check).or_default() += 1;
+        }
+    }
+
+    pub fn charts(&self, portfolio: &Portfolio, operations: Option<&Operations>) -> Vec<Chart> {
+        let places = self.places.iter().map(|((stage, status), works)| {
+            Bar::count(Text::join([stage.label(), tables::status(*status)], ", "), *works)
+        });
+        let stays =
+            self.stays.iter().map(|(stage, days)| Bar::measure(stage.label(), median(days), 0));
+        let overrides = (self.overrides.iter())
+            .map(|(check, steps)| Bar::count(say!("chart-not-held", check = check), *steps));
+        let by_kind = |groups: &Groups<Kind>, average: fn(&[f64]) -> f64, decimals| {
+            let bar = |(kind, sizes): (&Kind, &Vec<f64>)| {
+                Bar::measure(portfolio.kind(kind), average(sizes), decimals)
+            };
+            Vec::from_iter(groups.iter().map(bar))
+        };
+        let (hours, fees) = (by_kind(&self.hours, median, 1), by_kind(&self.fees, mean, 3));
+        let tokens = by_kind(&self.tokens, mean, 0).into_iter().filter(|bar| bar.size > 0.0);
+        vec![
+            Chart::new(say!("chart-stages"), say!("chart-stages-method"), places),
+            Chart::new(say!("chart-time"), say!("chart-time-method"), stays),
+            Chart::new(say!("chart-idle"), say!("chart-idle-method"), self.idle.clone()),
+            Chart::new(say!("chart-signing"), say!("chart-signing-method"), hours).longest_first(),
+            deadlines::missed(portfolio, &self.missed),
+            Chart::new(say!("chart-overrides"), say!("chart-overrides-method"), overrides)
+                .longest_first(),
+            refusals(portfolio, operations),
+            handoffs(operations),
+            Chart::new(say!("chart-fees"), say!("chart-fees-method"), fees).longest_first(),
+            Chart::new(say!("chart-tokens"), say!("chart-tokens-method"), tokens).longest_first(),
+        ]
+    }
+
+    pub fn money(&self, portfolio: &Portfolio) -> impl Iterator<Item = Chart> {
+        let mut method = say!("chart-money-method");
+        if !self.left_out.is_empty() {
+            let left_out = say!("chart-money-left-out", steps = self.left_out.join("; "));
+            method = Text::join([method, left_out], " ");
+        }
+        let parts = Sum::of(self.contracts.iter().map(|(status, contract)| (*status, contract)));
+        self.sums.iter().map(move |(&currency, (totals, unknown))| {
+            let is_whole = portfolio.balances.iter().all(|it| !unknown.contains(&it.name));
+            let bars = portfolio.balances.iter().filter_map(|it| {
+                let (amount, is_unknown) = (totals[it.name.as_str()], unknown.contains(&it.name));
+                let is_standard = accounts::Chart::standard().balance(it.name.as_str()).is_some();
+                (is_standard || amount.cents() != 0).then(|| Bar {
+                    label: it.label.clone(),
+                    size: amount.cents() as f64,
+                    figure: accounts::figure(Money { amount, currency }, is_unknown),
+                })
+            });
+            let caveats = parts.get(&currency).into_iter().flat_map(|it| it.caveats(currency));
+            let method = [method.clone()]
+                .into_iter()
+                .chain(caveats)
+                .chain((!is_whole).then(|| say!("chart-money-unknown")));
+            Chart::new(
+                say!("chart-money", currency = currency.to_string()),
+                Text::join(method, " "),
+                bars,
+            )
+        })
+    }
 }
 
 impl Chart {
@@ -53,24 +183,6 @@ impl Bar {
     }
 }
 
-fn stages(portfolio: &Portfolio) -> Chart {
-    let places =
-        group(portfolio.works.iter().map(|it| ((it.state().stage, it.state().status), 1.0)));
-    let bars = places.into_iter().map(|((stage, status), works)| {
-        Bar::count(Text::join([stage.label(), tables::status(status)], ", "), works.len() as u32)
-    });
-    Chart::new(say!("chart-stages"), say!("chart-stages-method"), bars)
-}
-
-fn time_in_stage(portfolio: &Portfolio) -> Chart {
-    let stays = group(portfolio.works.iter().flat_map(stays)).into_iter();
-    Chart::new(
-        say!("chart-time"),
-        say!("chart-time-method"),
-        stays.map(|(stage, days)| Bar::measure(stage.label(), median(days), 0)),
-    )
-}
-
 /// Each stay that has ended, and whose dates are known and in order.
 fn stays(work: &Work) -> Vec<(Stage, f64)> {
     let entries: Vec<_> =
@@ -81,45 +193,6 @@ fn stays(work: &Work) -> Vec<(Stage, f64)> {
         (days >= 0).then_some((entered.step.state.stage, days as f64))
     };
     entries.windows(2).filter_map(stay).collect()
-}
-
-fn idle(portfolio: &Portfolio) -> Chart {
-    let today = portfolio.day(portfolio.now).day_number();
-    let bars = portfolio.works.iter().filter(|it| it.is_live()).filter_map(|work| {
-        let since = work.steps.iter().filter_map(|it| it.date).max()?;
-        Some(Bar::measure(work.name(), (today - since.day_number()) as f64, 0))
-    });
-    let title = say!("chart-idle");
-    let method = say!("chart-idle-method");
-    let mut chart = Chart::new(title, method, bars).longest_first();
-    chart.bars.iter_mut().for_each(|bars| bars.truncate(LONGEST_LIST));
-    chart
-}
-
-fn signing(portfolio: &Portfolio) -> Chart {
-    let hours = |it: &Decision| {
-        let sealed = it.proven.as_ref()?.sealed?;
-        Some(it.step.time?.0.duration_since(sealed.0).as_secs_f64().max(0.0) / 3_600.0)
-    };
-    Chart::new(
-        say!("chart-signing"),
-        say!("chart-signing-method"),
-        by_kind(portfolio, hours).map(|(kind, hours)| Bar::measure(kind, median(hours), 1)),
-    )
-    .longest_first()
-}
-
-fn overrides(portfolio: &Portfolio) -> Chart {
-    let warnings = decisions(portfolio).flat_map(|it| portfolio.warnings(it));
-    let counts = group(warnings.map(|label| (label, 1.0))).into_iter();
-    Chart::new(
-        say!("chart-overrides"),
-        say!("chart-overrides-method"),
-        counts.map(|(check, steps)| {
-            Bar::count(say!("chart-not-held", check = check), steps.len() as u32)
-        }),
-    )
-    .longest_first()
 }
 
 fn refusals(portfolio: &Portfolio, operations: Option<&Operations>) -> Chart {
@@ -155,91 +228,8 @@ fn handoffs(operations: Option<&Operations>) -> Chart {
     .known_if(operations.is_some())
 }
 
-pub(super) fn money(portfolio: &Portfolio) -> impl Iterator<Item = Chart> {
-    let mut sums = BTreeMap::<_, Totals>::new();
-    for (currency, totals) in portfolio.works.iter().flat_map(|work| work.posted.accounts.totals())
-    {
-        *sums.entry(currency).or_default() += &totals;
-    }
-    let left_out = portfolio
-        .works
-        .iter()
-        .filter_map(|it| Some(format!("{} ({})", it.state().id, it.left_out()?)));
-    let mut method = say!("chart-money-method");
-    if let steps @ [_, ..] = &Vec::from_iter(left_out)[..] {
-        method = Text::join([method, say!("chart-money-left-out", steps = steps.join("; "))], " ");
-    }
-    let contracts = portfolio
-        .works
-        .iter()
-        .map(|it| (it.state().status, Contract::each(&it.history, &it.posted)));
-    let contracts = Vec::from_iter(contracts);
-    let parts =
-        Sum::of(contracts.iter().flat_map(|(status, own)| own.iter().map(|it| (*status, it))));
-    sums.into_iter().map(move |(currency, totals)| {
-        let accounts = portfolio.works.iter().map(|work| &work.posted.accounts);
-        let unknown = BTreeSet::from_iter(accounts.flat_map(|it| it.unknown(currency)));
-        let is_whole = portfolio.balances.iter().all(|it| !unknown.contains(&it.name));
-        let bars = portfolio.balances.iter().filter_map(|it| {
-            let (amount, is_unknown) = (totals[it.name.as_str()], unknown.contains(&it.name));
-            let is_standard = accounts::Chart::standard().balance(it.name.as_str()).is_some();
-            (is_standard || amount.cents() != 0).then(|| Bar {
-                label: it.label.clone(),
-                size: amount.cents() as f64,
-                figure: accounts::figure(Money { amount, currency }, is_unknown),
-            })
-        });
-        let caveats = parts.get(&currency).into_iter().flat_map(|it| it.caveats(currency));
-        let method = [method.clone()]
-            .into_iter()
-            .chain(caveats)
-            .chain((!is_whole).then(|| say!("chart-money-unknown")));
-        Chart::new(
-            say!("chart-money", currency = currency.to_string()),
-            Text::join(method, " "),
-            bars,
-        )
-    })
-}
-
-fn fees(portfolio: &Portfolio) -> Chart {
-    let fees = by_kind(portfolio, |it| Some(it.step.fee as f64 / 1e6));
-    Chart::new(
-        say!("chart-fees"),
-        say!("chart-fees-method"),
-        fees.map(|(kind, fees)| Bar::measure(kind, mean(&fees), 3)),
-    )
-    .longest_first()
-}
-
-fn tokens(portfolio: &Portfolio) -> Chart {
-    let used = |it: &Decision| Some(it.proven.as_ref()?.model_tokens);
-    let bars = by_kind(portfolio, used).map(|(kind, used)| Bar::measure(kind, mean(&used), 0));
-    Chart::new(say!("chart-tokens"), say!("chart-tokens-method"), bars.filter(|bar| bar.size > 0.0))
-        .longest_first()
-}
-
-fn decisions(portfolio: &Portfolio) -> impl Iterator<Item = &Decision> {
-    portfolio.works.iter().flat_map(|work| &work.steps).filter(|it| it.proven.is_some())
-}
-
-fn by_kind(
-    portfolio: &Portfolio,
-    measure: impl Fn(&Decision) -> Option<f64>,
-) -> std::vec::IntoIter<(Text, Vec<f64>)> {
-    let measured = decisions(portfolio).filter_map(|it| Some((&it.step.state.kind, measure(it)?)));
-    let groups = group(measured).into_iter();
-    Vec::from_iter(groups.map(|(kind, sizes)| (portfolio.kind(kind), sizes))).into_iter()
-}
-
-/// No group is empty.
-fn group<K: Ord>(pairs: impl Iterator<Item = (K, f64)>) -> BTreeMap<K, Vec<f64>> {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    pairs.for_each(|(key, size)| groups.entry(key).or_default().push(size));
-    groups
-}
-
-fn median(mut sizes: Vec<f64>) -> f64 {
+fn median(sizes: &[f64]) -> f64 {
+    let mut sizes = sizes.to_vec();
     sizes.sort_by(f64::total_cmp);
     f64::midpoint(sizes[(sizes.len() - 1) / 2], sizes[sizes.len() / 2])
 }

@@ -10,7 +10,10 @@ use govexe_core::{Kind, Language, Locale, Text, say, text::printable};
 use govexe_ledger::Network;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use self::attention::Concern;
+use self::{
+    attention::{Cases, Concern},
+    charts::Figures,
+};
 use crate::Portfolio;
 
 /// How many cases of a concern are in sight. The rest are folded away, and print.
@@ -34,24 +37,37 @@ struct Chart {
     bars: Option<Vec<Bar>>,
 }
 
+#[derive(Clone)]
 struct Bar {
     label: Text,
     size: f64,
     figure: Text,
 }
 
-pub fn page(portfolio: &Portfolio, operations: Option<&Operations>, language: Language) -> String {
+pub fn page(
+    portfolio: &Portfolio,
+    operations: Option<&Operations>,
+    language: Language,
+) -> anyhow::Result<String> {
     let locale = portfolio.configuration.locale().to(language);
     let (service, report) = (&portfolio.configuration.service, &portfolio.report);
-    let unproven = portfolio.works.iter().map(|it| it.steps.len()).sum::<usize>() - report.verified;
+    let (mut figures, mut cases) = (Figures::default(), Cases::default());
+    for work in portfolio.works() {
+        let work = work?;
+        let lapses = deadlines::lapses(portfolio, &work);
+        figures.add(portfolio, &work, &lapses);
+        cases.add(portfolio, &work, lapses);
+    }
+    let unproven = portfolio.steps - report.verified;
     let tiles = [
-        (portfolio.works.len(), "report-projects", false),
+        (portfolio.projects(), "report-projects", false),
         (report.verified, "report-proven", false),
         (unproven, "report-unproven", true),
         (report.faults.len(), "report-faults", true),
     ];
-    let concerns = attention::concerns(portfolio);
-    let (charts, empty): (Vec<_>, Vec<_>) = charts::all(portfolio, operations)
+    let concerns = cases.concerns(portfolio);
+    let (charts, empty): (Vec<_>, Vec<_>) = figures
+        .charts(portfolio, operations)
         .into_iter()
         .partition(|it| it.bars.as_ref().is_some_and(|bars| !bars.is_empty()));
     let page = html! {
@@ -76,7 +92,7 @@ pub fn page(portfolio: &Portfolio, operations: Option<&Operations>, language: La
                     }
                 }
                 main {
-                    .charts { @for it in charts::money(portfolio) { (chart(&it, &locale)) } }
+                    .charts { @for it in figures.money(portfolio) { (chart(&it, &locale)) } }
                     section {
                         h2 { (locale.say(&say!("report-attention"))) }
                         @if concerns.is_empty() { p.empty { (locale.say(&say!("report-none"))) } }
@@ -98,7 +114,7 @@ pub fn page(portfolio: &Portfolio, operations: Option<&Operations>, language: La
             }
         }
     };
-    page.into_string()
+    Ok(page.into_string())
 }
 
 /// A table, so that it reads aloud and prints as well as it looks.

@@ -16,7 +16,10 @@ use govexe_core::{
     record::{ByName, Facts},
     say,
 };
-use serde::{Serialize, Serializer, ser::SerializeMap};
+use serde::{
+    Serialize, Serializer,
+    ser::{Error as _, SerializeMap, SerializeSeq},
+};
 use serde_json::{Value, json};
 
 pub use self::{oc4ids::oc4ids, ocds::ocds};
@@ -45,12 +48,20 @@ struct Contract<'a> {
     items: Vec<&'a AnchoredItem>,
 }
 
-/// Serializes an iterator as a list, without collecting it first.
+/// Serializes the values of every work as one list, without collecting them first.
 struct Streamed<I>(RefCell<I>);
 
-impl<I: Iterator<Item = Value>> Serialize for Streamed<I> {
+impl<I: Iterator<Item = anyhow::Result<Vec<Value>>>> Serialize for Streamed<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(&mut *self.0.borrow_mut())
+        let mut list = serializer.serialize_seq(None)?;
+        for values in &mut *self.0.borrow_mut() {
+            for mut value in values.map_err(S::Error::custom)? {
+                if prune(&mut value) {
+                    list.serialize_element(&value)?;
+                }
+            }
+        }
+        SerializeSeq::end(list)
     }
 }
 
@@ -61,7 +72,7 @@ impl Portfolio {
         out: impl Write,
         publication: &Publication,
         (version, name): (&str, &str),
-        list: impl Iterator<Item = Value>,
+        of_work: impl Fn(&Work) -> Vec<Value>,
     ) -> serde_json::Result<()> {
         let own = self.report.deployment.map(|hash| format!("urn:govexe:{hash}:{name}"));
         let mut json = serde_json::Serializer::pretty(out);
@@ -73,9 +84,9 @@ impl Portfolio {
             "publisher",
             &json!({ "name": self.configuration.service.operator }),
         )?;
-        let pruned = list.filter_map(|mut value| prune(&mut value).then_some(value));
-        package.serialize_entry(name, &Streamed(RefCell::new(pruned)))?;
-        package.end()
+        let list = self.works().map(|work| work.map(|work| of_work(&work)));
+        package.serialize_entry(name, &Streamed(RefCell::new(list)))?;
+        SerializeMap::end(package)
     }
 
     /// The standards have no plain dates, so a day is its first instant in the jurisdiction.

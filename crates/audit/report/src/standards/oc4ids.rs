@@ -19,7 +19,7 @@ pub fn oc4ids(
     portfolio: &Portfolio,
     publication: &Publication,
 ) -> anyhow::Result<()> {
-    let projects = portfolio.works.iter().map(|work| project(portfolio, publication, work));
+    let projects = |work: &Work| vec![project(portfolio, publication, work)];
     Ok(portfolio.package(out, publication, ("0.9", "projects"), projects)?)
 }
 

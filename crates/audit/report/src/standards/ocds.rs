@@ -17,11 +17,11 @@ pub fn ocds(
     portfolio: &Portfolio,
     publication: &Publication,
 ) -> anyhow::Result<()> {
-    let releases = portfolio.works.iter().flat_map(|work| {
-        (1..).zip(work.processes()).map(move |(number, process)| {
-            release(portfolio, work, &process, work.ocid(publication, number))
-        })
-    });
+    let releases = |work: &Work| {
+        let release =
+            |(number, process)| release(portfolio, work, &process, work.ocid(publication, number));
+        (1..).zip(work.processes()).map(release).collect()
+    };
     Ok(portfolio.package(out, publication, ("1.1", "releases"), releases)?)
 }
 

@@ -5,11 +5,8 @@ use std::fmt::{Display, Formatter, Result};
 use govexe_core::{Digest, ProjectId, Status, text::printable};
 use itertools::Itertools;
 
-use super::{Finding, Move, Project, Report, Step, StepStatus, Unproven};
+use super::{Count, Earlier, Finding, Move, Project, Report, Step, Unproven};
 use crate::erasure::ValidOrder;
-
-/// With more projects than this, each gets a line and not a table.
-const DETAILED_PROJECTS: usize = 3;
 
 impl Display for Report {
     fn fmt(&self, f: &mut Formatter) -> Result {
@@ -25,7 +22,7 @@ impl Display for Report {
         }
         for project in &self.projects {
             writeln!(f, "{project}")?;
-            if self.projects.len() <= DETAILED_PROJECTS {
+            if self.projects.len() <= Project::MOST_IN_DETAIL {
                 project.steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
             }
         }
@@ -41,7 +38,7 @@ impl Display for Report {
         section(f, "Erased by order of the committee", &self.erased_by_order())?;
         section(f, "Not proven here", &self.unproven)?;
         match self.file.as_deref() {
-            Some([]) if self.hides_documents() => writeln!(
+            Some([]) if self.may_hide_file => writeln!(
                 f,
                 "\nThe file is NOT among the documents that can be checked here. One that names a \
                  person has a salted hash, which only an auditor's pack can check."
@@ -51,7 +48,9 @@ impl Display for Report {
             None => {}
         }
         let verdict = if self.is_sound() { "Verified" } else { "NOT VERIFIED" };
-        writeln!(f, "\n{verdict}: {} of {} steps proven.", self.verified, self.steps().count())
+        let steps: usize = self.projects.iter().map(|it| it.count(it.steps.len()).steps).sum();
+        writeln!(f, "\n{verdict}: {} of {steps} steps proven.", self.verified)?;
+        self.earlier.iter().try_for_each(|earlier| writeln!(f, "{earlier}"))
     }
 }
 
@@ -104,6 +103,22 @@ pub fn section(f: &mut Formatter, title: &str, lines: &[impl Display]) -> Result
     lines.iter().try_for_each(|line| writeln!(f, "  {}", printable(&line.to_string())))
 }
 
+impl Display for Earlier {
+    fn fmt(&self, f: &mut Formatter) -> Result {
+        let Self { block, steps, with_withheld } = self;
+        write!(
+            f,
+            "The checkpoint holds {steps} more, which were not checked again. Its block, {}, is \
+             still on the chain.",
+            block.height
+        )?;
+        if *with_withheld > 0 {
+            write!(f, " Objects were withheld then in {with_withheld} of their projects.")?;
+        }
+        Ok(())
+    }
+}
+
 impl Display for Move {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let (from, to, serial) = (self.from, self.to.short(), self.next_serial);
@@ -119,12 +134,15 @@ impl Display for Move {
 
 impl Display for Project {
     fn fmt(&self, f: &mut Formatter) -> Result {
-        let proven = self.steps.iter().filter(|step| step.standing == StepStatus::Proven).count();
+        let Count { steps, proven } = self.count(self.steps.len());
         write!(f, "{}", self.id)?;
         if let Some(Step { state, .. }) = self.steps.last() {
             write!(f, ": {} in {}, under rulebook {}", state.status, state.stage, state.version)?;
         }
-        write!(f, ", {proven} of {} steps proven", self.steps.len())?;
+        write!(f, ", {proven} of {steps} steps proven")?;
+        if self.earlier > 0 {
+            write!(f, " after the checkpoint's {}", self.earlier)?;
+        }
         if let Some(handover) = self.continues {
             write!(f, ", continues from {}", handover.short())?;
         }
@@ -175,6 +193,10 @@ impl Display for Unproven {
             Self::LaterStep => {
                 "what the agent did since a project's last draft was sealed. That is not yet \
                  anchored, and only a later step anchors it."
+            }
+            Self::Rereading => {
+                "that the checkpoint's steps still have their evidence: it was not read again, nor \
+                 was the rest of the store. A run without --checkpoint reads it all."
             }
             Self::Handover { project, handover } => {
                 return write!(

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod chain;
+mod checkpoint;
 mod erasure;
 mod evidence;
 mod members;

@@ -21,7 +21,7 @@ use crate::{fault, sound, world::*};
 const KEY: &str = "preprodFictionalKey";
 
 /// Like Dolos, it sends no body with an error. Like Blockfrost, it has a prefix and wants a key.
-async fn proxy(
+pub async fn proxy(
     world: &World,
     rewrite: impl Fn(&str, Value) -> Result<Value, StatusCode> + Send + Sync + 'static,
 ) -> Blockfrost {

@@ -4,7 +4,7 @@ mod paperwork;
 
 use std::collections::BTreeMap;
 
-use govexe_audit::{History, Report, Scope, verify};
+use govexe_audit::{Checkpoint, History, Objects, Report, Scope, Stream, verify};
 use govexe_builder::{Composer, Deployed, Founder, Governing, Predecessor, Sources};
 use govexe_core::{
     Action, Digest, KeyHash, ProjectId, Stage, Transition, TxHash,
@@ -307,11 +307,33 @@ impl World {
         verify(&self.history(), Some(&self.store)).unwrap()
     }
 
-    /// From the chain alone.
+    /// From the chain alone. Streaming the history must give the same report, or if that has a
+    /// fault, prove the same steps.
     pub async fn fetched(&self, provider: &Blockfrost, scope: Scope) -> Report {
-        verify(&History::fetch(provider, self.deployment.clone(), scope).await.unwrap(), None)
-            .unwrap()
+        let history = History::fetch(provider, self.deployment.clone(), scope.clone()).await;
+        let held = verify(&history.unwrap(), None).unwrap();
+        let stream = Stream::open(provider, self.deployment.clone(), scope).await;
+        let (report, _) = streamed(stream.unwrap(), None).await;
+        assert_eq!(
+            (report.is_sound(), report.verified),
+            (held.is_sound(), held.verified),
+            "{report}"
+        );
+        assert!(
+            !held.is_sound() || serde_json::json!(report) == serde_json::json!(held),
+            "{report}"
+        );
+        held
     }
+}
+
+/// Verifies so few transactions at a time that every line and every move of the counter is at an edge.
+pub async fn streamed(
+    stream: Stream<'_, Blockfrost>,
+    objects: Option<&dyn Objects>,
+) -> (Report, Option<Checkpoint>) {
+    let then = async |_: &Report, _| Ok::<_, Box<dyn std::error::Error>>(());
+    stream.at_once(1).verify(objects, |_| (), then).await.unwrap()
 }
 
 pub fn coin(devnet: &Devnet, ada: u64) -> Utxo {

@@ -25,6 +25,8 @@ pub(super) fn routes(shared: Arc<Shared>) -> Router {
     Router::new()
         .route("/txs/{hash}/cbor", get(transaction))
         .route("/assets/{asset}/transactions", get(asset_transactions))
+        .route("/blocks/{height}", get(block))
+        .route("/addresses/{address}/transactions", get(address_transactions))
         .route("/addresses/{address}/utxos/{asset}", get(asset_utxos))
         .route("/metadata/txs/labels/{label}", get(labelled))
         .fallback(async || Failure::BadRequest("Invalid path."))
@@ -43,18 +45,45 @@ async fn transaction(State(shared): State<Arc<Shared>>, Path(hash): Path<String>
     Ok(Json(json!({ "cbor": hex::encode(&location.transaction().cbor) })))
 }
 
+/// It knows a block by its height or as `latest`, and gives only what names it.
+async fn block(State(shared): State<Arc<Shared>>, Path(height): Path<String>) -> Answer {
+    let chain = &shared.state().chain;
+    let block = match height.parse() {
+        Ok(height) => chain.block_at(height).ok_or(Failure::NotFound)?,
+        Err(_) if height == "latest" => chain.tip(),
+        Err(_) => return Err(Failure::BadRequest("Missing or malformed block number.")),
+    };
+    Ok(Json(json!({ "height": block.point.height, "hash": hex::encode(block.point.hash) })))
+}
+
 async fn asset_transactions(
     State(shared): State<Arc<Shared>>,
     Path(asset): Path<String>,
     page: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
     let state = shared.state();
-    let moves = state.chain.moves_of(&from_hex(&asset)?);
+    sightings(state.chain.moves_of(&from_hex(&asset)?), page, state.ignores_from)
+}
+
+async fn address_transactions(
+    State(shared): State<Arc<Shared>>,
+    Path(address): Path<String>,
+    page: Result<Query<Page>, QueryRejection>,
+) -> Answer {
+    let state = shared.state();
+    sightings(state.chain.uses_of(&from_bech32(&address)?), page, state.ignores_from)
+}
+
+fn sightings(
+    moves: &[Location],
+    page: Result<Query<Page>, QueryRejection>,
+    ignores_from: bool,
+) -> Answer {
     if moves.is_empty() {
         return Err(Failure::NotFound);
     }
     let Query(page) = page?;
-    let from = page.from.as_deref().filter(|_| !state.ignores_from).map_or(Some((0, 0)), position);
+    let from = page.from.as_deref().filter(|_| !ignores_from).map_or(Some((0, 0)), position);
     let from = from.ok_or(Failure::BadRequest("Invalid from."))?;
     let start =
         moves.partition_point(|location| (location.block.point.height, location.index) < from);
@@ -73,9 +102,7 @@ async fn asset_utxos(
     Path((address, asset)): Path<(String, String)>,
     page: Result<Query<Page>, QueryRejection>,
 ) -> Answer {
-    let wanted =
-        Address::from_bech32(&address).map_err(|_| Failure::BadRequest("Invalid address."))?;
-    let (wanted, asset) = (wanted.to_vec(), from_hex(&asset)?);
+    let (wanted, asset) = (from_bech32(&address)?, from_hex(&asset)?);
     let chain = &shared.state().chain;
     let held = chain.moves_of(&asset).iter().flat_map(|location| {
         let produced = location.transaction().produced.iter();
@@ -130,6 +157,11 @@ fn describe(address: &str, location: &Location, utxo: &Utxo, output: &Output) ->
 fn position(text: &str) -> Option<(u64, usize)> {
     let (height, index) = text.split_once(':').unwrap_or((text, "0"));
     height.parse().ok().zip(index.parse().ok())
+}
+
+fn from_bech32(text: &str) -> Result<Vec<u8>, Failure> {
+    let address = Address::from_bech32(text).map_err(|_| Failure::BadRequest("Invalid address."));
+    Ok(address?.to_vec())
 }
 
 fn from_hex(text: &str) -> Result<Vec<u8>, Failure> {

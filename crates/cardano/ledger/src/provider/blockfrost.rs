@@ -3,7 +3,7 @@
 use govexe_core::TxHash;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{Provider, ProviderError, Sighting};
+use super::{Block, Provider, ProviderError, Sighting};
 use crate::{Address, Note, OutRef};
 
 const PAGE: usize = 100;
@@ -29,32 +29,16 @@ impl<T: Routes> Provider for T {
         Ok(get::<Answer>(self, &format!("txs/{tx}/cbor"), "").await?.map(|answer| answer.cbor))
     }
 
-    /// Each page starts from the last one's end, because Dolos refuses high page numbers. Some
-    /// versions of Blockfrost's backend ignore `from`, and those are asked by page number.
-    async fn moves(&self, asset: &str) -> Result<Vec<Sighting>, ProviderError> {
-        let path = format!("assets/{asset}/transactions");
-        let (mut moves, mut by_number) = (Vec::<Sighting>::new(), false);
-        for _ in 0..MAX_PAGES {
-            let last = moves.last().copied();
-            let start = match last {
-                None => String::new(),
-                Some(_) if by_number => format!("&page={}", moves.len() / PAGE + 1),
-                Some(last) => format!("&from={}:{}", last.block_height, last.tx_index),
-            };
-            let query = format!("order=asc&count={PAGE}{start}");
-            let page: Vec<Sighting> = get(self, &path, &query).await?.unwrap_or_default();
-            if page.len() >= PAGE && page.last() <= last.as_ref() {
-                if std::mem::replace(&mut by_number, true) {
-                    break;
-                }
-                continue;
-            }
-            moves.extend(page.iter().filter(|&&sighting| Some(sighting) > last));
-            if page.len() < PAGE {
-                return Ok(moves);
-            }
-        }
-        Err(unexpected(&path, "the pages never end"))
+    async fn moves(&self, asset: &str, from: u64) -> Result<Vec<Sighting>, ProviderError> {
+        sightings(self, &format!("assets/{asset}/transactions"), from).await
+    }
+
+    async fn uses(&self, address: &Address, from: u64) -> Result<Vec<Sighting>, ProviderError> {
+        sightings(self, &format!("addresses/{address}/transactions"), from).await
+    }
+
+    async fn block(&self, height: Option<u64>) -> Result<Option<Block>, ProviderError> {
+        get(self, &height.map_or("blocks/latest".into(), |it| format!("blocks/{it}")), "").await
     }
 
     async fn holder(
@@ -103,6 +87,40 @@ impl<T: Routes> Provider for T {
         }
         Ok(None)
     }
+}
+
+/// Each page starts from the last one's end, because Dolos refuses high page numbers. Some versions
+/// of Blockfrost's backend ignore `from`, and those are asked by page number.
+async fn sightings(
+    routes: &impl Routes,
+    path: &str,
+    from: u64,
+) -> Result<Vec<Sighting>, ProviderError> {
+    let (mut found, mut number, mut end) = (Vec::<Sighting>::new(), None, None);
+    for _ in 0..MAX_PAGES {
+        let last = found.last().copied();
+        let start = match (number, last) {
+            (Some(number), _) => format!("&page={number}"),
+            (None, Some(last)) => format!("&from={}:{}", last.block_height, last.tx_index),
+            (None, None) if from > 0 => format!("&from={from}"),
+            (None, None) => String::new(),
+        };
+        let query = format!("order=asc&count={PAGE}{start}");
+        let page: Vec<Sighting> = get(routes, path, &query).await?.unwrap_or_default();
+        let is_new = |it: &&Sighting| it.block_height >= from && Some(**it) > last;
+        found.extend(page.iter().filter(is_new));
+        if page.len() < PAGE {
+            return Ok(found);
+        }
+        number = match number {
+            Some(_) if page.last() <= end.as_ref() => break,
+            Some(number) => Some(number + 1),
+            // A full page with nothing new on it is the first page again.
+            None => (found.last() == last.as_ref()).then_some(2),
+        };
+        end = page.last().copied();
+    }
+    Err(unexpected(path, "the pages never end"))
 }
 
 async fn get<T: DeserializeOwned>(

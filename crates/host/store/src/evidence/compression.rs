@@ -1,32 +1,45 @@
-//! Compresses the files of payloads with zstd, since they are most of a store and repeat
-//! themselves. Every other file is stored as it is, so that `sha256sum` can check it against its
-//! name.
+//! Compresses finished journals and files of payloads with zstd, since they repeat themselves.
+//! Every other file is stored as it is, so that `sha256sum` can check it against its name.
 
 use std::io::{self, Read};
 
 use bytes::Bytes;
-use govexe_core::stored::Key;
+use govexe_core::{Digest, stored::Key};
 
-const LEVEL: i32 = 1;
+const LEVEL: i32 = 6;
 /// The most bytes that a file may decompress to. It is far more than a session's limits allow.
 const MOST_BYTES: u64 = 1 << 30;
+/// Begins a frame of 64 bytes that every zstd decoder skips. It holds a dictionary's hash, in hex.
+const SKIPPED_FRAME: [u8; 8] = [0x50, 0x2a, 0x4d, 0x18, 64, 0, 0, 0];
 
-pub(super) fn apply(key: &Key, bytes: Bytes) -> io::Result<Bytes> {
-    match key {
-        Key::Payloads { .. } => zstd::bulk::compress(&bytes, LEVEL).map(Bytes::from),
-        Key::Object(_) | Key::Erasure(_) => Ok(bytes),
+fn is_compressed(key: &Key) -> bool {
+    matches!(key, Key::Journal(_) | Key::Payloads { .. })
+}
+
+/// `dictionary` is empty if there is none.
+pub(super) fn apply(key: &Key, bytes: Bytes, dictionary: &[u8]) -> io::Result<Bytes> {
+    if !is_compressed(key) {
+        return Ok(bytes);
     }
+    let frame = zstd::bulk::Compressor::with_dictionary(LEVEL, dictionary)?.compress(&bytes)?;
+    if dictionary.is_empty() {
+        return Ok(frame.into());
+    }
+    Ok([&SKIPPED_FRAME, Digest::of(dictionary).to_string().as_bytes(), &frame].concat().into())
+}
+
+/// The dictionary that a file was compressed with, if any.
+pub(super) fn dictionary_of(key: &Key, file: &[u8]) -> Option<Digest> {
+    let hash = file.strip_prefix(&SKIPPED_FRAME).filter(|_| is_compressed(key))?.get(..64)?;
+    str::from_utf8(hash).ok()?.parse().ok()
 }
 
 /// A damaged file comes out empty, and so fails its reader's checks like any other damage.
-pub(super) fn undo(key: &Key, file: Bytes) -> Bytes {
+pub(super) fn undo(key: &Key, file: Bytes, dictionary: &[u8]) -> Bytes {
     let inflate = || {
-        let mut bytes = Vec::new();
-        zstd::Decoder::with_buffer(&file[..])?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+        let (decoder, mut bytes) = (zstd::Decoder::with_dictionary(&file[..], dictionary)?, vec![]);
+        decoder.take(MOST_BYTES).read_to_end(&mut bytes)?;
         io::Result::Ok(Bytes::from(bytes))
     };
-    match key {
-        Key::Payloads { .. } => inflate().unwrap_or_default(),
-        Key::Object(_) | Key::Erasure(_) => file,
-    }
+    if is_compressed(key) { inflate().unwrap_or_default() } else { file }
 }

@@ -18,7 +18,7 @@ use serde::Serialize;
 use tempfile::{NamedTempFile, TempPath};
 use tokio::task::spawn_blocking;
 
-use super::{AT_ONCE, EvidenceStore, Result};
+use super::{AT_ONCE, EvidenceStore, Result, compression};
 
 /// Where a [`Mirror`]'s files wait until they are on disk.
 const INCOMING: &str = "incoming";
@@ -39,9 +39,13 @@ impl EvidenceStore {
         (0..=u8::MAX).map(|byte| Key::prefix_of(&SessionId::new([byte; 16])))
     }
 
+    /// The dictionaries follow the payloads, so that a copy of a store in use has each one that its
+    /// files name.
     fn prefixes() -> impl Iterator<Item = String> {
         let objects = (0..=u8::MAX).map(|byte| hex::encode([byte]));
-        objects.chain(Self::payload_prefixes()).chain([Key::ERASURES.to_owned()])
+        let journals = objects.clone().map(|prefix| format!("{}/{prefix}", Key::JOURNALS));
+        let rest = [Key::DICTIONARIES, Key::ERASURES].map(str::to_owned);
+        objects.chain(journals).chain(Self::payload_prefixes()).chain(rest)
     }
 
     /// Copies the files that this store lacks, and changes none. It may be in use.
@@ -85,10 +89,8 @@ impl EvidenceStore {
         Ok(written)
     }
 
-    /// A file's bytes as they are stored, without decompressing them.
     async fn bytes_of(&self, key: &Key) -> Result<Option<Bytes>> {
-        let path = key.to_string();
-        self.0.read(&path).await.map_err(self.at(&path))
+        self.reader().stored(key).await
     }
 }
 
@@ -146,13 +148,15 @@ impl Mirror {
         Ok(doubts)
     }
 
-    /// Whether it is an object that does not match its hash, or another kind of file that is not
+    /// Whether it is a file that does not match the hash in its name, or another kind of file that is not
     /// as the source has it. Either side may be the damaged one.
     pub async fn is_in_doubt(&self, key: &Key) -> Result<bool> {
         let Some(kept) = self.copy.bytes_of(key).await? else { return Ok(false) };
         Ok(match key {
-            Key::Object(_) => !fits_its_name(key, &kept),
-            _ => self.source.bytes_of(key).await?.is_some_and(|original| original != kept),
+            Key::Object(_) | Key::Journal(_) | Key::Dictionary(_) => !fits_its_name(key, &kept),
+            Key::Payloads { .. } | Key::Erasure(_) => {
+                self.source.bytes_of(key).await?.is_some_and(|original| original != kept)
+            }
         })
     }
 
@@ -208,11 +212,13 @@ impl Drop for Mirror {
     }
 }
 
-/// Whether a file matches its key. Only an object can be checked, since only its key is the hash of
-/// its contents.
-fn fits_its_name(key: &Key, bytes: &[u8]) -> bool {
+/// Whether a file matches its key, where that is the hash of its contents.
+fn fits_its_name(key: &Key, bytes: &Bytes) -> bool {
     match key {
         Key::Object(hash) => Digest::of(bytes) == *hash || Tombstone::read(bytes).is_some(),
+        Key::Journal(hash) | Key::Dictionary(hash) => {
+            Digest::of(&compression::undo(key, bytes.clone(), &[])) == *hash
+        }
         Key::Payloads { .. } | Key::Erasure(_) => true,
     }
 }

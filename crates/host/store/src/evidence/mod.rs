@@ -5,6 +5,8 @@ mod compression;
 mod copy;
 mod error;
 mod folder;
+mod payloads;
+mod reading;
 mod settings;
 mod upkeep;
 
@@ -16,14 +18,15 @@ use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
 use govexe_core::{
     Digest,
-    journal::Entry,
-    stored::{Key, Payload, Payloads, Tombstone},
+    stored::{Key, Tombstone},
 };
 use tokio::runtime::Handle;
 
 pub use self::{
     copy::{Copied, Mirror},
     error::{EvidenceError, erased_notice},
+    payloads::Repeats,
+    reading::BlockingStore,
     settings::{Credentials, Settings, SettingsError},
 };
 
@@ -84,7 +87,7 @@ impl EvidenceStore {
     /// The object, checked against its name.
     pub async fn get(&self, digest: Digest) -> Result<Bytes> {
         let key = Key::Object(digest);
-        let Some(bytes) = self.read(&key).await? else {
+        let Some((key, bytes)) = self.reader().read(&key).await? else {
             return Err(EvidenceError::Missing { digest, place: self.place(&key) });
         };
         if Digest::of(&bytes) == digest {
@@ -101,51 +104,21 @@ impl EvidenceStore {
         Ok(format::read(&self.get(digest).await?)?)
     }
 
-    /// Files the payloads of a journal, all in one file.
-    pub async fn put_payloads(&self, entries: &[Entry], payloads: Vec<String>) -> Result<()> {
-        let Some(key) = Key::of_payloads(entries) else { return Ok(()) };
-        let payloads = Payloads { payloads: payloads.into_iter().map(Payload::Said).collect() };
-        self.create(&key, self.encode(&key, &payloads)?).await.map(drop)
-    }
-
-    /// Reads the payload of each entry of a sealed or finished journal, and checks it against the
-    /// entry's hash.
-    pub async fn payloads(&self, entries: &[Entry]) -> Result<Vec<Payload>> {
-        let Some(key) = Key::of_payloads(entries) else { return Ok(Vec::new()) };
-        let Some(Payloads { payloads }) = self.read_payloads(&key).await? else {
-            return Ok(vec![Payload::Withheld; entries.len()]);
-        };
-        let is_altered = |(payload, entry): (&Payload, &Entry)| matches!(payload, Payload::Said(said) if Digest::of(said.as_bytes()) != entry.payload);
-        if payloads.len() != entries.len() || payloads.iter().zip(entries).any(is_altered) {
-            return Err(EvidenceError::Altered { place: self.place(&key) });
-        }
-        Ok(payloads)
+    /// Stores a finished journal, and returns its hash. [`Self::get`] reads it like any object.
+    pub async fn put_journal(&self, journal: String) -> Result<Digest> {
+        let digest = Digest::of(journal.as_bytes());
+        self.create(&Key::Journal(digest), journal).await.map(|_| digest)
     }
 
     /// What was stored under a key. Nothing in it has been checked.
     pub async fn read(&self, key: &Key) -> Result<Option<Bytes>> {
-        let path = key.to_string();
-        let file = self.0.read(&path).await.map_err(self.at(&path))?;
-        Ok(file.map(|file| compression::undo(key, file)))
-    }
-
-    /// Like [`Self::read`], on a thread that may block.
-    pub fn read_blocking(&self, key: &Key, runtime: &Handle) -> Result<Option<Bytes>> {
-        let path = key.to_string();
-        let file = self.0.read_blocking(&path, runtime).map_err(self.at(&path))?;
-        Ok(file.map(|file| compression::undo(key, file)))
-    }
-
-    /// A file of payloads, unchecked.
-    pub async fn read_payloads(&self, key: &Key) -> Result<Option<Payloads>> {
-        let payloads = self.read(key).await?.map(|bytes| serde_json::from_slice(&bytes));
-        payloads.transpose().map_err(|_| EvidenceError::Altered { place: self.place(key) })
+        Ok(self.reader().read(key).await?.map(|(_, bytes)| bytes))
     }
 
     /// Writes a new file. Returns false if one exists at that path, and leaves that one as it is.
     pub async fn create(&self, key: &Key, bytes: impl Into<Bytes>) -> Result<bool> {
         let path = key.to_string();
-        let file = compression::apply(key, bytes.into()).map_err(self.at(&path))?;
+        let file = compression::apply(key, bytes.into(), &[]).map_err(self.at(&path))?;
         self.0.create(&path, file).await.map_err(self.at(&path))
     }
 
@@ -163,13 +136,8 @@ impl EvidenceStore {
 
     async fn replace(&self, key: &Key, bytes: Bytes) -> Result<()> {
         let path = key.to_string();
-        let file = compression::apply(key, bytes).map_err(self.at(&path))?;
+        let file = compression::apply(key, bytes, &[]).map_err(self.at(&path))?;
         self.0.replace(&path, file).await.map_err(self.at(&path))
-    }
-
-    fn encode(&self, key: &Key, payloads: &Payloads) -> Result<Bytes> {
-        let bytes = serde_json::to_vec(payloads).map_err(io::Error::from);
-        bytes.map(Bytes::from).map_err(self.at(&key.to_string()))
     }
 
     fn at(&self, path: &str) -> impl FnOnce(io::Error) -> EvidenceError {

@@ -1,11 +1,11 @@
 //! Erasing from a store, probing it, and leaving notes in it.
 
-use std::{collections::BTreeSet, io};
+use std::io;
 
 use bytes::Bytes;
 use govexe_core::{
-    Digest, SessionId,
-    stored::{Key, Payload, Tombstone},
+    Digest,
+    stored::{Key, Tombstone},
 };
 
 use super::{EvidenceError, EvidenceStore, Result};
@@ -20,32 +20,6 @@ impl EvidenceStore {
             Err(outage @ EvidenceError::Unavailable { .. }) => Err(outage),
             _ => self.replace(&Key::Object(digest), tombstone.to_string().into()).await,
         }
-    }
-
-    /// Puts a tombstone in the place of these payloads, in each of their session's files.
-    pub async fn erase_payloads(
-        &self,
-        session: &SessionId,
-        hashes: &BTreeSet<Digest>,
-        tombstone: Tombstone,
-    ) -> Result<()> {
-        let mut files = self.list(&Key::prefix_of(session)).await?;
-        files.retain(|key| matches!(key, Key::Payloads { session: it, .. } if it == session));
-        for key in files {
-            let Some(before) = self.read_payloads(&key).await? else { continue };
-            let mut after = before.clone();
-            for payload in &mut after.payloads {
-                if let Payload::Said(said) = payload
-                    && hashes.contains(&Digest::of(said.as_bytes()))
-                {
-                    *payload = Payload::Erased(tombstone);
-                }
-            }
-            if after != before {
-                self.replace(&key, self.encode(&key, &after)?).await?;
-            }
-        }
-        Ok(())
     }
 
     /// A small file of the daemon's own, which is no evidence and is neither listed nor copied.

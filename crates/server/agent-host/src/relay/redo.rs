@@ -5,7 +5,7 @@
 use govexe_core::{Language, SessionId, catalogue::Tool, draft::Notice, journal::EventKind, say};
 use govexe_drafts::DraftError;
 use govexe_runtime::JournalRow;
-use govexe_sessions::{journal, lookup};
+use govexe_sessions::lookup;
 use govexe_tools::{
     chat::{Block, Message, Post},
     drafts::Release,
@@ -37,7 +37,7 @@ impl Relay {
             }
         }
         for (old, sealed_in) in sessions {
-            let Some(recorded) = journal::read(&self.pool, &sealed_in).await? else { continue };
+            let Some(recorded) = self.harness.journal(&sealed_in).await? else { continue };
             match self.drafts.refuse(&old, BY, &reason).await {
                 Err(DraftError::NoDraft | DraftError::AlreadySubmitted) => continue,
                 outcome => outcome?,

@@ -7,7 +7,7 @@ use govexe_core::{
     canonical_json,
     evidence::{Entry, Manifest, Nature},
 };
-use govexe_sessions::{journal, pins};
+use govexe_sessions::{filing, journal, pins};
 use govexe_tools::evidence::{Bundle, Draw, Drawn, Screen, Seal, Sighted};
 use serde_json::json;
 
@@ -45,8 +45,7 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
     let mut steps =
         journal::read(pool, &call.session.id).await?.context("the journal is gone")?.steps;
     steps.truncate(call.position as usize + 1);
-    let (journal, payloads): (Vec<_>, Vec<_>) =
-        steps.into_iter().map(|it| (it.entry, it.payload)).unzip();
+    let journal = steps.iter().map(|step| step.entry.clone()).collect();
     let anchored = records.recent(&input.project).await?;
     let anchored = anchored.steps.iter().map(|step| step.state.attestation);
     let earlier = pins::missing(pool, &input.project, anchored).await?;
@@ -64,7 +63,7 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
         earlier,
     };
     let file = store.put(canonical_json(&attestation)?);
-    let (file, ()) = tokio::try_join!(file, store.put_payloads(&attestation.journal, payloads))?;
+    let (file, ()) = tokio::try_join!(file, filing::seal(store, call.tools, &steps))?;
     let hash = AttestationHash::from(file);
     pins::record(pool, &attestation.earlier, hash).await?;
     call.disclosed = Some(json!({ "attestation": hash }));

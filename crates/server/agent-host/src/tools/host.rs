@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use govexe_config::Folder;
 use govexe_core::{
     Digest, Role,
-    catalogue::{Failure, ToolSpec},
+    catalogue::{Failure, Tool, ToolSpec},
     journal::End,
 };
 use govexe_runtime::{
@@ -12,6 +12,7 @@ use govexe_runtime::{
     gate::{Circumstances, Mandate},
 };
 use govexe_sessions::{Host, Invocation, Reply};
+use govexe_tools::rules::{Describe, ListPreconditions};
 
 use super::Tools;
 use crate::outage;
@@ -24,6 +25,32 @@ impl Host for Tools {
 
     fn tool(&self, name: &str) -> Option<ToolSpec> {
         govexe_tools::spec(name)
+    }
+
+    fn constants(&self, tool: &str) -> &'static [&'static str] {
+        match tool {
+            Describe::NAME => &[
+                "roles",
+                "kinds",
+                "notation",
+                "hints",
+                "words",
+                "headings",
+                "heading_words",
+                "balances",
+            ],
+            ListPreconditions::NAME => &[
+                "step",
+                "posting",
+                "balances",
+                "fields",
+                "checks",
+                "classes",
+                "deadlines",
+                "tables",
+            ],
+            _ => &[],
+        }
     }
 
     fn circumstances(&self, session: &SessionInfo, tool: &str) -> Circumstances {

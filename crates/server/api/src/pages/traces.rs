@@ -77,8 +77,8 @@ impl PageApi {
             Some(tombstone) => (step.entry, Stored::Erased(tombstone)),
             None => (step.entry, Stored::Said(step.payload)),
         };
-        let recorded = journal::read(&self.pool, session).await?.filter(|it| !it.steps.is_empty());
-        Ok(recorded.map(|it| Journal {
+        let recorded = journal::read_anywhere(&self.pool, &self.store, session).await?;
+        Ok(recorded.filter(|it| !it.steps.is_empty()).map(|it| Journal {
             project: it.project,
             principal: Some(it.principal),
             steps: it.steps.into_iter().map(split).collect(),

@@ -60,6 +60,12 @@ impl Eraser {
         for prefix in EvidenceStore::payload_prefixes() {
             found.search_prefix(self, &prefix, &incomplete, wanted).await?;
         }
+        // The store does not say whose project a retired session was.
+        for (session, conversation) in found.sessions.iter_mut().filter(|it| it.1.project.is_none())
+        {
+            conversation.project =
+                journal::read(&self.pool, session).await?.and_then(|it| it.project);
+        }
         Ok(found)
     }
 }
@@ -92,8 +98,8 @@ impl Found {
         Ok(incomplete)
     }
 
-    /// Searches the payload files under one prefix of the store. After a restore these can hold
-    /// steps that the database has lost. A session that the database has complete is skipped.
+    /// Searches the payload files under one prefix of the store, which hold the retired journals,
+    /// and any steps that a restored database has lost. A session that the database has complete is skipped.
     async fn search_prefix(
         &mut self,
         Eraser { pool, store, .. }: &Eraser,
@@ -119,7 +125,7 @@ impl Found {
         while let Some(file) = files.try_next().await? {
             let (Key::Payloads { session, .. }, Some(file)) = file else { continue };
             let said = |it| if let Payload::Said(text) = it { Some(Said::new(text)) } else { None };
-            let said = Vec::from_iter(file.payloads.into_iter().filter_map(said));
+            let said = Vec::from_iter(file.into_iter().filter_map(said));
             self.look(wanted, &session, &said);
         }
         Ok(())

@@ -33,7 +33,7 @@ pub(super) async fn mismatches(
 ) -> anyhow::Result<Vec<String>> {
     let (mut anchored, mut problems) = (anchored(steps), Vec::new());
     let read = |id: SessionId| async move { (journal::read(pool, &id).await, id) };
-    let sessions = journal::sessions(pool, Some(project)).await?;
+    let sessions = journal::sessions(pool, project).await?;
     let mut journals = stream::iter(sessions).map(read).buffered(READ_AT_ONCE);
     while let Some((recorded, id)) = journals.next().await {
         if let Err(HarnessError::Diverged(divergence)) = &recorded {
@@ -62,6 +62,10 @@ fn anchored(steps: &[Step]) -> BTreeMap<SessionId, Anchored<'_>> {
 }
 
 fn is_as_kept(recorded: Recorded, anchored: &Anchored, report: &Report) -> anyhow::Result<bool> {
+    // The verifier has checked the file of each journal that is pinned.
+    if recorded.is_retired {
+        return Ok(anchored.files.iter().all(|pinned| recorded.filed == Some(*pinned)));
+    }
     let is_sound = |step: &govexe_runtime::JournalRow| match step.erasure() {
         Some(it) => report.orders.get(&it.erased_by).is_some_and(|it| it.lists(step.entry.payload)),
         None => Digest::of(step.payload.as_bytes()) == step.entry.payload,

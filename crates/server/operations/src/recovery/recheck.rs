@@ -3,9 +3,16 @@
 //! A file is replaced only by one that is shown to be sound, so that damage to the store, or a
 //! forgery in it, never spreads to the backup.
 
-use govexe_core::{Digest, SessionId, journal::Entry, stored::Key};
+use govexe_core::{
+    Digest, SessionId, format,
+    journal::{Entry, Journal},
+    stored::Key,
+};
 use govexe_ledger::Deployment;
-use govexe_sessions::{HarnessError, journal};
+use govexe_sessions::{
+    HarnessError,
+    journal::{self, Recorded},
+};
 use govexe_store::{EvidenceError, EvidenceStore, Mirror};
 use sqlx::PgPool;
 
@@ -61,8 +68,11 @@ impl Recheck<'_> {
     async fn is_sound(&self, store: &EvidenceStore, key: &Key) -> anyhow::Result<bool> {
         let read = match key {
             Key::Object(hash) => store.get(*hash).await.map(drop),
+            Key::Journal(hash) | Key::Dictionary(hash) => {
+                return Ok(store.read(key).await?.is_some_and(|it| Digest::of(&it) == *hash));
+            }
             Key::Payloads { session, head } => match self.entries(session, *head).await? {
-                Some(entries) => store.payloads(&entries).await.map(drop),
+                Some(entries) => store.check_payloads(&entries).await,
                 None => return Ok(false),
             },
             Key::Erasure(order) => {
@@ -76,14 +86,29 @@ impl Recheck<'_> {
         }
     }
 
-    /// The journal up to `head`, unless the database has lost it.
+    /// The journal up to `head`, unless it is lost.
     async fn entries(&self, id: &SessionId, head: Digest) -> anyhow::Result<Option<Vec<Entry>>> {
-        let steps = match journal::read(self.pool, id).await {
-            Ok(Some(recorded)) => recorded.steps,
+        let mut entries = match journal::read(self.pool, id).await {
+            Ok(Some(Recorded { filed: Some(file), is_retired: true, .. })) => {
+                self.filed(file).await?
+            }
+            Ok(Some(recorded)) => recorded.steps.into_iter().map(|step| step.entry).collect(),
             Ok(None) | Err(HarnessError::Diverged(_)) => return Ok(None),
             Err(error) => return Err(error.into()),
         };
-        let last = steps.iter().position(|step| step.entry.hash().is_ok_and(|it| it == head));
-        Ok(last.map(|last| steps.into_iter().take(last + 1).map(|step| step.entry).collect()))
+        let last = entries.iter().position(|entry| entry.hash().is_ok_and(|it| it == head));
+        Ok(last.map(|last| entries.drain(..=last).collect()))
+    }
+
+    /// A finished journal's entries, from whichever store has its file sound.
+    async fn filed(&self, file: Digest) -> anyhow::Result<Vec<Entry>> {
+        for store in [self.mirror.source(), self.mirror.copy()] {
+            match store.get(file).await {
+                Ok(bytes) => return Ok(format::read::<Journal>(&bytes)?.entries),
+                Err(outage) if outage.is_outage() => return Err(outage.into()),
+                Err(_) => {}
+            }
+        }
+        Ok(Vec::new())
     }
 }

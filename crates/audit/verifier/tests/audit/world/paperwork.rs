@@ -54,7 +54,8 @@ impl Objects for Store {
     }
 
     fn payloads(&self, key: &Key, _: usize) -> io::Result<Option<Vec<Hashed>>> {
-        Ok(self.0.get(key).map(|file| Hashed::payloads_in(file)))
+        let read = |file| serde_json::from_slice(file).map_or(vec![], |it: Payloads| it.payloads);
+        Ok(self.0.get(key).map(|file| read(file).into_iter().map(Hashed::from).collect()))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
