@@ -62,7 +62,3 @@ use_node() {
     sed -i "s|^\[chain\]|&\nnode = \"$NODE\"|" govexe-data/govexe.toml
     sudo systemctl start govexe
 }
-
-nothing_is_pending() {
-    [ "$(govexe wallet --json | jq '.pending | length')" = 0 ]
-}

@@ -40,6 +40,7 @@ impl Drafts {
     /// Puts a change before the committee, replacing any earlier proposal. All of `signers` must
     /// sign. The list may be empty if the threshold is the whole committee.
     pub async fn propose(&self, change: Change, signers: &[KeyHash]) -> Result<Proposal> {
+        self.await_settled_wallet().await?;
         self.catch_up().await?;
         let head = self.0.index.head();
         let (registry, book) = (head.registry()?, head.book()?);
@@ -105,6 +106,17 @@ impl Drafts {
             deployment,
         };
         Ok(Proposal { file, consequences })
+    }
+
+    /// The committee must not sign what rests on a coin or on collateral that is about to be lost.
+    async fn await_settled_wallet(&self) -> Result<()> {
+        let params = self.node().params().await?;
+        self.wait_for(|| async {
+            let guard = self.0.wallet.lock().await;
+            let wallet = self.open_wallet(&guard, &params).await?;
+            Ok((!wallet.awaits_change).then_some(()))
+        })
+        .await
     }
 
     /// Sends a proposal with the committee's signatures, and returns once the index has it.

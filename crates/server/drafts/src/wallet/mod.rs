@@ -67,9 +67,9 @@ pub(crate) struct OpenWallet<'a> {
     coins: BTreeMap<OutRef, Utxo>,
     /// The collateral, and the coins that wait with a draft or a proposal.
     held: BTreeSet<OutRef>,
-    /// Whether a rollback has taken away some of the wallet's change, which returns when its
-    /// transaction is sent again.
-    awaits_change: bool,
+    /// Whether some change of an unsettled transaction is not on chain. After a rollback it returns.
+    /// If something else spent it, this lasts until that transaction is final or is given up.
+    pub awaits_change: bool,
     spent_this_hour: Ada,
     /// The batch that is being served, and what it may still spend outside the hourly limit.
     batch: Option<(SessionId, Ada)>,
@@ -98,19 +98,25 @@ impl Drafts {
         let (pending, landed, spent, top_ups, cost): InFlight =
             sqlx::query_as(include_str!("in_flight.sql")).fetch_one(&mut *db).await?;
         let (address, spent) = (self.address(), BTreeSet::from_iter(spent));
-        let mut coins = self.node().utxos_at(&address).await?;
+        let unspent = self.node().utxos_at(&address).await?;
+        let mut coins = BTreeMap::from_iter(unspent.into_iter().map(|coin| (coin.at(), coin)));
+        let is_spent = |at: &OutRef| spent.contains(&at.to_string());
+        let mut past: Vec<_> =
+            landed.into_iter().map(Transaction::from_bytes).collect::<Result<_, _>>()?;
         for cbor in pending {
-            coins.extend_from_slice(Transaction::from_bytes(cbor)?.outputs());
+            // One whose coins are gone has just landed or never will, as when `redeploy` has spent
+            // them. Either way the node alone knows what is left of its outputs.
+            let tx = Transaction::from_bytes(cbor)?;
+            if tx.inputs().iter().all(|at| coins.contains_key(at) || !is_spent(at)) {
+                coins.extend(tx.outputs().iter().map(|coin| (coin.at(), coin.clone())));
+            } else {
+                past.push(tx);
+            }
         }
-        let is_left =
-            |coin: &Utxo| *coin.address() == address && !spent.contains(&coin.at().to_string());
-        coins.retain(is_left);
-        let coins: BTreeMap<_, _> = coins.into_iter().map(|coin| (coin.at(), coin)).collect();
-        let mut awaits_change = false;
-        for cbor in landed {
-            let is_gone = |coin: &Utxo| is_left(coin) && !coins.contains_key(&coin.at());
-            awaits_change |= Transaction::from_bytes(cbor)?.outputs().iter().any(is_gone);
-        }
+        let is_left = |coin: &Utxo| *coin.address() == address && !is_spent(&coin.at());
+        coins.retain(|_, coin| is_left(coin));
+        let is_gone = |coin: &Utxo| is_left(coin) && !coins.contains_key(&coin.at());
+        let awaits_change = past.iter().flat_map(Transaction::outputs).any(is_gone);
 
         let held =
             top_ups.iter().chain(&collateral).chain(pending_change.as_ref().map(|it| &it.coin));

@@ -174,6 +174,26 @@ async fn change_that_a_fork_took_is_waited_for_and_no_ada_is_asked_for() {
 }
 
 #[tokio::test]
+async fn nothing_rests_on_a_payment_whose_coins_were_spent_while_the_daemon_was_away() {
+    let mut rig = Rig::new().await;
+    rig.devnet.produce(3).unwrap();
+    rig.drafts.propose(Change::RollCall, &[key(COMMITTEE[0]), key(COMMITTEE[1])]).await.unwrap();
+    rig.stop().await;
+    let params = rig.index().node().params().await.unwrap();
+    let unsent = "UPDATE submissions SET progress = 'submitted' WHERE ticket = (SELECT max(ticket) FROM submissions)";
+    sqlx::query(unsent).execute(&rig.follower.pool).await.unwrap();
+    rig.devnet.roll_back(1).unwrap();
+    let sweep = pay(Network::Devnet, &params, &rig.coins(OPERATOR).await, &[], &address(OPERATOR));
+    rig.devnet.submit(signed(&sweep.unwrap(), OPERATOR).bytes()).unwrap();
+    rig.devnet.produce(3).unwrap();
+
+    let there = Ada(rig.coins(OPERATOR).await[0].lovelace());
+    assert_eq!(rig.drafts.statement().await.unwrap().free, there);
+    rig.resume().await;
+    rig.publish(2).await;
+}
+
+#[tokio::test]
 async fn small_coins_are_merged_as_projects_are_opened() {
     let rig = Rig::new().await;
     rig.project().await;
