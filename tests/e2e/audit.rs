@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::{
     gate::rig::assert_exit,
-    site::{CLOSED, OPEN, Site, assert_says, govexe, json},
+    site::{CLOSED, OPEN, Site, assert_says, eventually, govexe, json},
 };
 
 fn stored(site: &Site, hash: &Value) -> PathBuf {
@@ -104,6 +104,34 @@ fn an_auditor_keeps_a_checkpoint() {
 
     site.edit("../kept", |text| text.replacen(r#""is_sound":true"#, r#""is_sound":false"#, 1));
     assert_exit(&site.run(&verify), 2, "kept: the checkpoint is damaged");
+}
+
+#[test]
+fn the_next_attestation_pins_a_mandate_that_came_and_went() {
+    let site = Site::running();
+    let her = "\n[[officials]]\nid = \"understudy\"\nname = \"Deputy\"\nroles = [\"works\"]\n";
+    let versions = || site.sql("SELECT FROM deployment_files");
+    let before = versions();
+    site.edit("config/mandates.toml", |text| text.to_owned() + her);
+    eventually("the mandate", || (versions() == before + 1).then_some(()));
+    site.edit("config/mandates.toml", |text| text.replace(her, ""));
+    site.step(&format!("suspend {} because the river rose", *OPEN), &[], &["executive"]);
+
+    let report = json(&site.run(&["verify", &OPEN, "--json"]));
+    let step = report["projects"][0]["steps"].as_array().unwrap().last().unwrap();
+    let attestation = read(&site, &step["state"]["attestation"]);
+    let history = read(&site, &attestation["history"]);
+    let [.., brief, last] = &history["versions"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(last["deployment"], attestation["deployment"]);
+    assert_says(read(&site, &brief["files"])["mandates"].as_str().unwrap(), "understudy");
+
+    let path = stored(&site, &attestation["history"]);
+    fs::remove_file(&path).and_then(|()| fs::write(&path, "{}")).unwrap();
+    assert_exit(
+        &site.run(&["verify", &OPEN]),
+        1,
+        "a part of the deployment's rules has been altered",
+    );
 }
 
 #[test]

@@ -53,8 +53,8 @@ impl Fleet {
         settings.remove("adapters");
         settings.insert("database_url_file".into(), "database.url".into());
         settings.insert("takeover_seconds".into(), (TAKEOVER.as_secs() as u32).into());
-        // The reckoning counts every card that was ever posted.
-        settings.insert("recent_journals".into(), u32::MAX.into());
+        // A test that leaves this out may look at any journal's rows.
+        settings.entry("recent_journals").or_insert(u32::MAX.into());
         let shared = site.path("store").display().to_string();
         settings.entry("store").or_insert(toml::toml! { folder = shared }.into());
         let table = settings["chain"].as_table_mut().unwrap();

@@ -47,6 +47,7 @@ fn three_replicas_lose_nothing_and_anchor_nothing_twice_through_every_kind_of_fa
     let slack = Peer::start(Platform::SlackSocket);
     minio.adopt(&site);
     slack.configure(&site);
+    site.edit("govexe.toml", |text| format!("recent_journals = 0\n{text}"));
     let fleet = Fleet::start(site, 3, chaos::FINAL_DEPTH, &model.settings());
     // The demo's steps were final after two blocks, and no rollback may reach them.
     fleet.chain.drill(&format!("blocks {}", chaos::FINAL_DEPTH));

@@ -14,7 +14,9 @@ use sqlx::types::Text;
 use super::{chaos::FINAL_DEPTH, clerk::Entered, fleet::Fleet};
 
 pub fn steps_of(fleet: &Fleet, session: &SessionId) -> Vec<JournalRow> {
-    let read = || fleet.runtime.block_on(journal::read(fleet.pool(), session)).ok();
+    let store = fleet.members[0].home.store().unwrap();
+    let read =
+        || fleet.runtime.block_on(journal::read_anywhere(fleet.pool(), &store, session)).ok();
     fleet.until("a journal", read).unwrap().steps
 }
 
@@ -56,7 +58,7 @@ pub fn settle(fleet: &Fleet, entered: &[Entered], before: Value) {
 
     let told: BTreeSet<(String, String, String)> = BTreeSet::from_iter(fleet.rows(
         "SELECT session, recipient, card::jsonb ->> 'receipt' FROM posts
-         WHERE card::jsonb ->> 'receipt' IS NOT NULL",
+         WHERE nullif(card, '')::jsonb ->> 'receipt' IS NOT NULL",
         "",
     ));
     for Entered { session, tx, signers, .. } in entered {

@@ -180,7 +180,9 @@ impl<'a> Examiner<'a> {
     fn attestation(&mut self, attestation: &Attestation) -> Vec<Journal> {
         self.public("the configuration", attestation.configuration);
         let rules = attestation.deployment;
-        for hash in [rules.mandates, rules.sharing, rules.tables] {
+        for hash in
+            [rules.mandates, rules.sharing, rules.tables].into_iter().chain(attestation.history)
+        {
             self.private(RULES, hash, self.reader.has_shared(RULES, hash, Audience::Auditor));
             self.reader.newer(hash).and_then(|format| self.newer::<()>(RULES, format));
         }

@@ -18,6 +18,9 @@ pub struct Attestation {
     pub configuration: Digest,
     /// The hashes of the deployment's own rules as this decision used them.
     pub deployment: DeploymentRules,
+    /// The hash of the list of every version of those so far. Release 1 pinned none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub history: Option<Digest>,
     /// The transaction that holds the state that was checked, which must be the one spent.
     pub state: TxHash,
     pub evidence: EvidenceHash,

@@ -8,7 +8,7 @@ use serde::{
 };
 
 /// The newest version of each format. This release writes it, and reads every earlier one.
-const NEWEST: [(&str, u32); 14] = [
+const NEWEST: [(&str, u32); 15] = [
     ("annex", 1),
     ("answer", 1),
     ("attestation", 1),
@@ -16,6 +16,7 @@ const NEWEST: [(&str, u32); 14] = [
     ("configuration", 2),
     ("deployment", 2),
     ("erasure", 1),
+    ("history", 1),
     ("journal", 1),
     ("manifest", 2),
     ("pack", 1),

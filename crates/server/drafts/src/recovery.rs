@@ -1,4 +1,5 @@
-//! What a restore or an erasure does to the drafts, and how the chain shows that some were forgotten.
+//! What a restore, an erasure or the retirement of a journal does to the drafts, and how the chain
+//! shows that some were forgotten.
 
 use futures::TryStreamExt;
 use govexe_core::{ProjectId, Timestamp, TxHash};
@@ -27,6 +28,14 @@ pub async fn withdraw_all(db: &mut PgConnection) -> sqlx::Result<Vec<String>> {
          UPDATE drafts SET progress = 'withdrawn' WHERE progress = 'open' RETURNING session",
     );
     withdraw.fetch_all(db).await
+}
+
+/// Drops the unsigned transactions of finished sessions. What was signed stays, to be sent again.
+pub async fn trim(db: &mut PgConnection, sessions: &[&str]) -> sqlx::Result<()> {
+    let trim = sqlx::query(
+        "UPDATE drafts SET cbor = '' WHERE session = ANY ($1) AND progress IN ('final', 'withdrawn')",
+    );
+    trim.bind(sessions).execute(db).await.map(drop)
 }
 
 /// Removes the words that these sessions left with their drafts.

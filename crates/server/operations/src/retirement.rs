@@ -1,4 +1,4 @@
-//! Takes out of the database what it repeats of the store: old journals, and their sessions' cards.
+//! Takes out of the database what it only repeats: old journals, with their cards and drafts' bytes.
 
 use std::time::Duration;
 
@@ -35,6 +35,7 @@ async fn retire_some(pool: &PgPool, store: &EvidenceStore, recent: u32) -> anyho
         let mut db = pool.begin().await?;
         filing::retire(&mut db, &leaving, &staying).await?;
         govexe_messaging::trim_posts(&mut db, &leaving).await?;
+        govexe_drafts::recovery::trim(&mut db, &leaving).await?;
         db.commit().await?;
     }
     Ok(due.len())

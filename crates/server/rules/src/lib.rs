@@ -2,6 +2,7 @@
 //! sharing rules and tables in the data folder.
 
 pub mod config;
+mod history;
 mod shared;
 
 use govexe_core::Locale;
@@ -40,6 +41,7 @@ pub struct Rules {
     overlay: Mutex<shared::Overlay>,
     agreeing: tokio::sync::Mutex<()>,
     adopted: Notifier,
+    history: tokio::sync::Mutex<history::Stored>,
 }
 
 type Stamps = [Option<(SystemTime, u64)>; FILES.len()];
@@ -69,8 +71,20 @@ impl Rules {
         let zone = TimeZone::get(&loaded.configuration.service.time_zone)?;
         let local = Mutex::new((stamps, Local::new(loaded, sources, false)));
         let adopted = index.replica().notifier("mandates");
-        let (published, base, overlay, agreeing) = Default::default();
-        Ok(Self { folder, index, store, zone, local, published, base, overlay, agreeing, adopted })
+        let (published, base, overlay, agreeing, history) = Default::default();
+        Ok(Self {
+            folder,
+            index,
+            store,
+            zone,
+            local,
+            published,
+            base,
+            overlay,
+            agreeing,
+            adopted,
+            history,
+        })
     }
 
     /// Reads the files again if they have changed, so that a revoked mandate ends at once.

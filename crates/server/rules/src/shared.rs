@@ -66,15 +66,20 @@ impl Rules {
     pub async fn in_force(&self) -> anyhow::Result<Arc<Local>> {
         let known = self.base.borrow().clone();
         let (local, pool) = (self.local(), self.index.replica().pool());
-        let last =
-            sqlx::query_scalar("SELECT id FROM deployment_files ORDER BY version DESC LIMIT 1");
-        let last: Option<Text<Digest>> = last.fetch_optional(pool).await?;
-        if known.is_some_and(|it| Some(it.id) == last.map(|it| it.0) && it.files == local.files()) {
+        let last = self.latest_version().await?;
+        if known.is_some_and(|it| Some(it.id) == last && it.files == local.files()) {
             return Ok(local);
         }
         let _alone = self.agreeing.lock().await;
         while !self.agree(pool).await? {}
         Ok(self.local())
+    }
+
+    /// The id of the version that is in force.
+    pub(crate) async fn latest_version(&self) -> sqlx::Result<Option<Digest>> {
+        let last =
+            sqlx::query_scalar("SELECT id FROM deployment_files ORDER BY version DESC LIMIT 1");
+        Ok(last.fetch_optional(self.index.replica().pool()).await?.map(|Text(id)| id))
     }
 
     /// Returns false if the folder or the database changed meanwhile.

@@ -57,6 +57,7 @@ fn payment(lie: impl Fn(&mut Record, &mut Attestation)) -> SigningFile {
         component: Digest::of(b"agent"),
         configuration: Digest::of(configuration.as_bytes()),
         deployment: DeploymentRules { mandates: none, sharing: none, tables: none },
+        history: None,
         state: transition.spends,
         evidence: none.into(),
         journal: vec![],

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use bytes::Bytes;
 use govexe_core::{Digest, stored::Key};
 
-const LEVEL: i32 = 6;
+const LEVEL: i32 = 9;
 /// The most bytes that a file may decompress to. It is far more than a session's limits allow.
 const MOST_BYTES: u64 = 1 << 30;
 /// Begins a frame of 64 bytes that every zstd decoder skips. It holds a dictionary's hash, in hex.

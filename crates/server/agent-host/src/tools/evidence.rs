@@ -41,7 +41,7 @@ pub async fn bundle(call: &mut Call<'_>, input: Bundle) -> anyhow::Result<Eviden
 }
 
 pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<AttestationHash> {
-    let Tools { pool, store, records, .. } = call.tools;
+    let Tools { pool, store, rules, records, .. } = call.tools;
     let mut steps =
         journal::read(pool, &call.session.id).await?.context("the journal is gone")?.steps;
     steps.truncate(call.position as usize + 1);
@@ -57,6 +57,7 @@ pub async fn seal(call: &mut Call<'_>, input: Seal) -> anyhow::Result<Attestatio
         component,
         configuration,
         deployment,
+        history: rules.history().await?,
         state,
         evidence,
         journal,

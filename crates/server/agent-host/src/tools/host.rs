@@ -12,7 +12,7 @@ use govexe_runtime::{
     gate::{Circumstances, Mandate},
 };
 use govexe_sessions::{Host, Invocation, Reply};
-use govexe_tools::rules::{Describe, ListPreconditions};
+use govexe_tools::rules::{Describe, LegalTransitions, ListPreconditions};
 
 use super::Tools;
 use crate::outage;
@@ -37,6 +37,8 @@ impl Host for Tools {
                 "words",
                 "headings",
                 "heading_words",
+                "operator",
+                "complaints",
                 "balances",
             ],
             ListPreconditions::NAME => &[
@@ -47,8 +49,11 @@ impl Host for Tools {
                 "checks",
                 "classes",
                 "deadlines",
+                "private",
+                "configuration",
                 "tables",
             ],
+            LegalTransitions::NAME => &["edges"],
             _ => &[],
         }
     }

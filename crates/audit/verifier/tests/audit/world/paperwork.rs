@@ -149,6 +149,7 @@ impl Paperwork {
                 component: Digest::of(COMPONENT),
                 configuration: Digest::of(CONFIGURATION),
                 deployment: DeploymentRules { mandates: rules, sharing: rules, tables: rules },
+                history: None,
                 state: spends,
                 evidence: rules.into(),
                 journal: journal(spends, COMPONENT, &["propose", "seal"]),
