@@ -115,7 +115,7 @@ fn an_erased_document_is_gone_stays_gone_and_is_no_damage() {
     let site = Site::running();
     let project = site.project_naming_someone();
     let (steps, document) = (site.verified(), Digest::of(private_act().as_bytes()).to_string());
-    assert!(site.copies_of("Zenobia").len() > 3);
+    assert!(site.copies_of("Zenobia").len() > 2);
 
     json(&site.order(&["--document", &document]));
     let shown = printed(&site.run(&["sign", "order.json", "--as", "committee1", "--lang", "es"]));

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use govexe_core::{Digest, stored::Key};
+use govexe_core::{Digest, SessionId, Text, stored::Key};
 use govexe_home::{Access, Home};
 use govexe_store::EvidenceStore;
+use govexe_tools::chat::{Block, Card, Link, Target};
 use serde_json::{Value, json};
 
 use crate::{
@@ -33,6 +34,31 @@ impl Site {
 
     fn keys(&self, folder: &str) -> Vec<Key> {
         wait(EvidenceStore::folder(&self.path("store")).unwrap().list(folder)).unwrap()
+    }
+
+    /// Gives each post's name, and whether its row and its card should outlast the retirement.
+    fn post_in_a_finished_session(&self, but: &[&SessionId; 2]) -> Vec<(&'static str, [u64; 2])> {
+        let (label, session) = (Text::verbatim("list"), but[0].clone());
+        let to = Target::File { session, name: "list.xlsx".into(), hash: Digest::of(b"list") };
+        let (line, file) = (Block::Line(label.clone()), Block::Links(vec![Link { label, to }]));
+        let posts = [
+            ("shown", line.clone(), "true, 'm1', NULL", [0, 0]),
+            ("unread news", line.clone(), "false, NULL, NULL", [1, 1]),
+            ("unread draft", line, "false, NULL, 'draft'", [0, 0]),
+            ("buttons", Block::Buttons(vec![]), "true, 'm2', NULL", [1, 0]),
+            ("file", file, "true, NULL, NULL", [1, 1]),
+        ];
+        let post = |(name, block, values, left)| {
+            let card = json!(Card { blocks: vec![block], ..Card::default() });
+            self.sql(format!(
+                "INSERT INTO posts (session, call, recipient, thread, card, delivered, message, key)
+                 SELECT min(id), 999, '{name}', '', '{card}', {values} FROM sessions
+                 WHERE archive IS NOT NULL AND id NOT IN ('{}', '{}')",
+                but[0], but[1]
+            ));
+            (name, left)
+        };
+        posts.map(post).into()
     }
 
     /// The bytes of the store's files, but for documents and the agent.
@@ -126,7 +152,7 @@ fn a_retired_journal_is_replayed_reconciled_erased_and_restored() {
 }
 
 #[test]
-fn a_journal_keeps_its_rows_unless_the_store_has_it_whole() {
+fn what_is_still_of_use_and_what_the_store_lacks_stay_in_the_database() {
     let mut site = Site::stopped();
     let keys = site.keys(Key::PAYLOADS);
     let (Key::Payloads { session: lost, .. }, Key::Payloads { session: altered, .. }) =
@@ -139,6 +165,7 @@ fn a_journal_keeps_its_rows_unless_the_store_has_it_whole() {
     let open =
         format!("SELECT FROM sessions WHERE id IN ('{lost}', '{altered}') AND archive IS NULL");
     eventually("both to end", || (site.sql(&open) == 0).then_some(()));
+    let posted = site.post_in_a_finished_session(&[lost, altered]);
     site.stop();
     fs::remove_file(site.path(&format!("store/{}", keys[0]))).unwrap();
     site.sql(format!("UPDATE journal SET payload = payload || ' ' WHERE session = '{altered}'"));
@@ -148,4 +175,9 @@ fn a_journal_keeps_its_rows_unless_the_store_has_it_whole() {
     assert_eq!(site.sql(kept), 2);
     assert_eq!(site.sql(format!("{kept} AND id IN ('{lost}', '{altered}')")), 2);
     assert_exit(&site.run(&["replay"]), 1, altered.as_str());
+
+    for (name, left) in posted {
+        let post = format!("SELECT FROM posts WHERE recipient = '{name}'");
+        assert_eq!([site.sql(&post), site.sql(post + " AND card <> ''")], left, "{name}");
+    }
 }

@@ -23,19 +23,7 @@ pub async fn longest_waits(pool: &PgPool) -> sqlx::Result<(f64, f64)> {
 /// Drops the cards of finished sessions, which their journals hold too. It keeps news that nobody
 /// has read, offers of files, and the place of each message that has a button to press.
 pub async fn trim_posts(db: &mut PgConnection, sessions: &[&str]) -> sqlx::Result<()> {
-    let trim = sqlx::query(
-        r#"WITH spent AS (
-               SELECT id, message IS NOT NULL AND (asks OR card LIKE '%"buttons":%') AS is_pressed
-               FROM posts AS it
-               WHERE session = ANY ($1) AND (delivered OR key IS NOT NULL)
-                 AND card NOT LIKE '%"to":{"file":%'
-                 AND NOT EXISTS (
-                     SELECT FROM posts
-                     WHERE session = it.session AND platform IS NOT NULL AND NOT delivered)
-           ), emptied AS (UPDATE posts SET card = '' FROM spent WHERE posts.id = spent.id AND is_pressed)
-           DELETE FROM posts USING spent WHERE posts.id = spent.id AND NOT is_pressed"#,
-    );
-    trim.bind(sessions).execute(db).await.map(drop)
+    sqlx::query(include_str!("trim.sql")).bind(sessions).execute(db).await.map(drop)
 }
 
 impl Outbox {
