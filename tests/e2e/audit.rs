@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::{
     gate::rig::assert_exit,
-    site::{CLOSED, OPEN, Site, assert_says, govexe, json},
+    site::{CLOSED, OPEN, Site, assert_says, eventually, govexe, json},
 };
 
 fn stored(site: &Site, hash: &Value) -> PathBuf {
@@ -86,6 +86,52 @@ fn an_outsider_needs_only_the_deployment_file_and_a_url() {
 
     site.edit("deployment.json", |text| text.replace("\"ER\"", "\"BA\""));
     assert_exit(&verify.output().unwrap(), 1, "the file was altered");
+}
+
+#[test]
+fn an_auditor_keeps_a_checkpoint() {
+    let site = Site::running();
+    let verify = ["verify", "--checkpoint", "kept"];
+    let all = json(&site.run(&[&verify[..], &["--json"]].concat()));
+    assert_eq!(all, json(&site.run(&["verify", "--json"])));
+
+    site.step(&format!("suspend {} because the river rose", *OPEN), &[], &["executive"]);
+    let (output, earlier) = (site.run(&verify), all["verified"].as_u64().unwrap());
+    assert_exit(&output, 0, &format!("1 of 1 steps proven. The checkpoint holds {earlier} more"));
+    assert_exit(&output, 0, "it was not read again");
+    let none = json(&site.run(&[&verify[..], &["--json"]].concat()));
+    assert_eq!((&none["verified"], &none["earlier"]["steps"]), (&0.into(), &(earlier + 1).into()));
+
+    site.edit("../kept", |text| text.replacen(r#""is_sound":true"#, r#""is_sound":false"#, 1));
+    assert_exit(&site.run(&verify), 2, "kept: the checkpoint is damaged");
+}
+
+#[test]
+fn the_next_attestation_pins_a_mandate_that_came_and_went() {
+    let site = Site::running();
+    let her = "\n[[officials]]\nid = \"understudy\"\nname = \"Deputy\"\nroles = [\"works\"]\n";
+    let versions = || site.sql("SELECT FROM deployment_files");
+    let before = versions();
+    site.edit("config/mandates.toml", |text| text.to_owned() + her);
+    eventually("the mandate", || (versions() == before + 1).then_some(()));
+    site.edit("config/mandates.toml", |text| text.replace(her, ""));
+    site.step(&format!("suspend {} because the river rose", *OPEN), &[], &["executive"]);
+
+    let report = json(&site.run(&["verify", &OPEN, "--json"]));
+    let step = report["projects"][0]["steps"].as_array().unwrap().last().unwrap();
+    let attestation = read(&site, &step["state"]["attestation"]);
+    let history = read(&site, &attestation["history"]);
+    let [.., brief, last] = &history["versions"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(last["deployment"], attestation["deployment"]);
+    assert_says(read(&site, &brief["files"])["mandates"].as_str().unwrap(), "understudy");
+
+    let path = stored(&site, &attestation["history"]);
+    fs::remove_file(&path).and_then(|()| fs::write(&path, "{}")).unwrap();
+    assert_exit(
+        &site.run(&["verify", &OPEN]),
+        1,
+        "a part of the deployment's rules has been altered",
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use govexe_core::Text;
 use std::time::Duration;
 
-use sqlx::PgPool;
+use sqlx::{PgConnection, PgPool};
 
 use crate::{Outbox, identities::Binding};
 
@@ -18,6 +18,12 @@ pub async fn longest_waits(pool: &PgPool) -> sqlx::Result<(f64, f64)> {
                  WHERE NOT done)",
     );
     query.fetch_one(pool).await
+}
+
+/// Drops the cards of finished sessions, which their journals hold too. It keeps news that nobody
+/// has read, offers of files, and the place of each message that has a button to press.
+pub async fn trim_posts(db: &mut PgConnection, sessions: &[&str]) -> sqlx::Result<()> {
+    sqlx::query(include_str!("trim.sql")).bind(sessions).execute(db).await.map(drop)
 }
 
 impl Outbox {

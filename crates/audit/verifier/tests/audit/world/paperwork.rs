@@ -54,7 +54,8 @@ impl Objects for Store {
     }
 
     fn payloads(&self, key: &Key, _: usize) -> io::Result<Option<Vec<Hashed>>> {
-        Ok(self.0.get(key).map(|file| Hashed::payloads_in(file)))
+        let read = |file| serde_json::from_slice(file).map_or(vec![], |it: Payloads| it.payloads);
+        Ok(self.0.get(key).map(|file| read(file).into_iter().map(Hashed::from).collect()))
     }
 
     fn list(&self, folder: &str) -> io::Result<Vec<Key>> {
@@ -148,6 +149,7 @@ impl Paperwork {
                 component: Digest::of(COMPONENT),
                 configuration: Digest::of(CONFIGURATION),
                 deployment: DeploymentRules { mandates: rules, sharing: rules, tables: rules },
+                history: None,
                 state: spends,
                 evidence: rules.into(),
                 journal: journal(spends, COMPONENT, &["propose", "seal"]),
