@@ -23,6 +23,14 @@ struct Said {
     is_known: bool,
 }
 
+impl Said {
+    /// Whether a run could begin here with this word of a name. It is cheap, and rules out most names.
+    fn may_begin(&self, word: &str, column: &str) -> bool {
+        self.text.as_bytes().first() == word.as_bytes().first()
+            && (self.text.starts_with(word) || slips(self, word, column == "title").is_some())
+    }
+}
+
 /// A run of the words said that a name has, in the same order.
 struct Run<'a> {
     start: usize,
@@ -53,9 +61,11 @@ pub fn mentions(
             .iter()
             .flat_map(|work| work.contracts.iter().map(|it| &it.facts).chain([&work.facts]));
         let names = facts.filter_map(|it| named(it, column));
-        let names = names.filter(|it| it.private_to.as_ref().is_none_or(sees));
-        for (key, name) in BTreeMap::from_iter(names.filter_map(|it| Some((it.key.as_ref()?, it))))
-        {
+        let names = names.filter_map(|it| Some((it.key.as_ref()?, it))).filter(|(key, name)| {
+            key.split_whitespace().any(|word| said.iter().any(|it| it.may_begin(word, column)))
+                && name.private_to.as_ref().is_none_or(sees)
+        });
+        for (key, name) in BTreeMap::from_iter(names) {
             let own = Vec::from_iter(key.split_whitespace().filter(|it| !is_link(it)));
             runs.extend(
                 (0..said.len()).filter_map(|start| Run::at(start, &said, column, name, &own)),
