@@ -117,6 +117,7 @@ impl Work<'_> {
             "which works are late?",
             &["Works found: 1.", "Hospital ficticio", "Due date: 2025-11-23"],
         );
+        self.says("which contracts are late?", &["found: 1.", "not recorded for them: 1"]);
         self.refuses("executive", "close #", &[], "2 still to be finally received");
         let both = |which, date| ["L-1", "L-3"].map(|lot| reception(which, lot, date));
         self.step(
