@@ -111,10 +111,18 @@ fn is_news(intent: &Intent) -> bool {
     matches!(intent, Intent::Likely(_) | Intent::Negated)
 }
 
+fn is_a_command(intent: &Intent) -> bool {
+    use Intent::*;
+    matches!(intent, Status | History | Accounts { .. } | Flags | Proof)
+}
+
 fn only_reads(intent: &Intent) -> bool {
     use Intent::*;
-    matches!(intent, Status | History | Accounts { .. } | Flags | Question(_) | Headroom { .. })
-        || matches!(intent, Search | Proof | Pending | About { .. } | Unclear)
+    is_a_command(intent)
+        || matches!(
+            intent,
+            Question(_) | Headroom { .. } | Search | Pending | About { .. } | Unclear
+        )
 }
 
 impl Heard {
@@ -189,6 +197,13 @@ impl Heard {
                 false
             }
             _ if is_clear => is_query || self.is_adrift,
+            // A whole command is no sequel to the question before it.
+            _ if said.project.is_some()
+                && said.unread().is_empty()
+                && is_a_command(&said.intent) =>
+            {
+                false
+            }
             Intent::Question(_) => {
                 said.project.is_none() && !first.scope.is_empty() && !first.means_one_work()
             }
