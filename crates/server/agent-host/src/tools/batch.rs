@@ -177,8 +177,8 @@ pub async fn refuse(call: &mut Call<'_>, input: RefuseBatch) -> anyhow::Result<O
 impl Tools {
     /// The last report in a session's journal. One that was halted first has each of its steps stopped.
     async fn reported(&self, session: &SessionId, steps: usize) -> anyhow::Result<Vec<Outcome>> {
-        let recorded =
-            journal::read(&self.pool, session).await?.map(|it| it.steps).unwrap_or_default();
+        let recorded = journal::read_anywhere(&self.pool, &self.store, session).await?;
+        let recorded = recorded.map(|it| it.steps).unwrap_or_default();
         let last = recorded.iter().rev().find_map(|step| {
             Some((step, step.entry.calls.iter().position(|call| call.tool == Report::NAME)?))
         });
