@@ -13,7 +13,7 @@ use crate::{
     faults::parts::{Model, signal},
     minio::wait,
     papers::contract,
-    site::{OPEN, Site, assert_says},
+    site::{OPEN, Site, assert_says, printed},
 };
 
 fn started(settings: &str) -> Site {
@@ -48,9 +48,12 @@ fn a_message_past_a_limit_is_refused_and_the_open_draft_stays() {
     );
     let sprawling = serde_json::json!({ "speaker": "works", "text": "a".repeat(3 << 20) });
     assert!(wait(client.post::<()>("/chat/messages", &sprawling)).is_err());
+    let ping = |id| format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"ping""#);
+    let pings = site.path("pings");
+    fs::write(&pings, format!("{},\"params\":{sprawling}}}\n{}}}\n", ping(1), ping(2))).unwrap();
     let mut mcp = limited(&["mcp", "--data", &data]);
-    let passed_over = mcp.stdin(fs::File::open(&huge).unwrap()).output().unwrap();
-    assert!(passed_over.status.success() && passed_over.stdout.len() < 1_000);
+    let answers = printed(&mcp.stdin(fs::File::open(pings).unwrap()).output().unwrap());
+    assert!(answers.contains(r#""id":1,"error""#) && answers.contains(r#""id":2,"result""#));
 
     let lots: Vec<_> =
         (0..101).map(|lot| contract(&format!("L-{lot}"), "15/12/2022", 100)).collect();

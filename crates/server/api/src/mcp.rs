@@ -16,7 +16,7 @@ use tokio::io;
 
 use crate::Client;
 
-/// A longer message is passed over.
+/// A longer request gets an error, and is not kept in memory.
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 const INSTRUCTIONS: &str = "Read-only queries on public projects. Most questions are one call to \
     `ask`, with the names that `columns` gives. Cite the transaction that each \
