@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use govexe_tools::query::{FindNames, Mention};
 
-use crate::work::{Name, Readers, Work, key, named};
+use crate::work::{Name, Readers, Work, key};
 
 /// Where a part of a name fits several columns, the earliest is taken.
 const NAMES: [&str; 5] = ["title", "supplier", "place", "agency", "funding_source"];
@@ -55,22 +55,23 @@ pub fn mentions(
         let parts = parts.split_whitespace().filter(|it| !is_link(it));
         said.extend(parts.map(|it| Said { at, text: it.to_owned(), is_known: word.is_known }));
     }
+    // The works are gone through once, since reaching their facts costs more than comparing them.
+    let facts = works
+        .iter()
+        .flat_map(|work| work.contracts.iter().map(|it| &it.facts).chain([&work.facts]));
+    let candidates = facts.flatten().filter_map(|(field, name)| {
+        let mut columns = NAMES.into_iter().chain(NUMBERS).enumerate();
+        let ((order, column), key) =
+            (columns.find(|it| it.1 == field.as_str())?, name.key.as_ref()?);
+        let may_be_said =
+            key.split_whitespace().any(|word| said.iter().any(|it| it.may_begin(word, column)));
+        (may_be_said && name.private_to.as_ref().is_none_or(sees))
+            .then_some(((order, key), (column, name)))
+    });
     let mut runs = Vec::new();
-    for column in NAMES.into_iter().chain(NUMBERS) {
-        let facts = works
-            .iter()
-            .flat_map(|work| work.contracts.iter().map(|it| &it.facts).chain([&work.facts]));
-        let names = facts.filter_map(|it| named(it, column));
-        let names = names.filter_map(|it| Some((it.key.as_ref()?, it))).filter(|(key, name)| {
-            key.split_whitespace().any(|word| said.iter().any(|it| it.may_begin(word, column)))
-                && name.private_to.as_ref().is_none_or(sees)
-        });
-        for (key, name) in BTreeMap::from_iter(names) {
-            let own = Vec::from_iter(key.split_whitespace().filter(|it| !is_link(it)));
-            runs.extend(
-                (0..said.len()).filter_map(|start| Run::at(start, &said, column, name, &own)),
-            );
-        }
+    for ((_, key), (column, name)) in BTreeMap::from_iter(candidates) {
+        let own = Vec::from_iter(key.split_whitespace().filter(|it| !is_link(it)));
+        runs.extend((0..said.len()).filter_map(|start| Run::at(start, &said, column, name, &own)));
     }
     choose(runs, &said, message.prefer.as_deref())
 }
